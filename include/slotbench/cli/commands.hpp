@@ -1,0 +1,22 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <functional>
+
+#include "slotbench/base/error.hpp"
+
+namespace slotbench::cli {
+
+/// What to do once the arguments have been parsed. A command sets it from its callback.
+using Action = std::function<ExitCode()>;
+
+void add_run_command(CLI::App& app, Action& action);
+void add_list_command(CLI::App& app, Action& action);
+void add_devices_command(CLI::App& app, Action& action);
+void add_topology_command(CLI::App& app, Action& action);
+void add_compare_command(CLI::App& app, Action& action);
+void add_report_command(CLI::App& app, Action& action);
+void add_net_command(CLI::App& app, Action& action);
+
+}  // namespace slotbench::cli

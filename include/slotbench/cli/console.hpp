@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace slotbench::cli {
+
+/// Writes to stdout, as it is. Throws Error(failed) if stdout is closed or full.
+void print(std::string_view text);
+
+/// Writes to stderr, as it is.
+void print_aside(std::string_view text);
+
+/// One line on stderr after the program's name. Control codes in the message are made harmless.
+void print_problem(std::string_view message);
+
+/// A line on stderr that says what is being measured. It is redrawn on a terminal, and elsewhere printed once a step.
+class Progress {
+public:
+    Progress();
+    ~Progress() { clear(); }
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+
+    void begin_step(std::string_view step);
+    /// What the step is doing now; shown only on a terminal.
+    void show_detail(std::string_view detail);
+    void clear();
+
+private:
+    bool moves_;
+    bool drawn_ = false;
+    std::string step_;
+};
+
+}  // namespace slotbench::cli

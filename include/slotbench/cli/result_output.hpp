@@ -1,0 +1,62 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <optional>
+#include <string>
+
+#include "slotbench/host/files.hpp"
+#include "slotbench/results/result.hpp"
+
+namespace slotbench::cli {
+
+/// Where the user wants a result, and under what names.
+struct OutputChoice {
+    std::optional<std::string> file;  ///< "-" is stdout
+    std::string folder = "results";
+    std::optional<std::string> platform;
+    std::optional<std::string> machine;
+
+    [[nodiscard]] bool to_stdout() const { return file == "-"; }
+
+    /// Throws Error(bad_input) if nothing could be saved there. Call it before measuring.
+    void check() const;
+
+    /// Puts --platform and --machine in place of what was detected.
+    void apply_names(results::Platform& detected) const;
+
+    /// Prints text for a person: on stdout, unless the result goes there.
+    void show(std::string_view text) const;
+};
+
+/// Adds --output, --output-dir, --platform and --machine.
+void add_output_options(CLI::App& command, OutputChoice& choice);
+
+/// Refuses an option's value if it is blank.
+CLI::Validator not_blank();
+
+/// The file of one result, which is saved again as it grows.
+class ResultOutput {
+public:
+    /// The default file is FOLDER/PLATFORM/LABEL-TIME.json.
+    ResultOutput(OutputChoice choice, std::string label) : choice_(std::move(choice)), label_(std::move(label)) {}
+
+    /// Saves atomically; a default name never replaces another run's file. Throws Error(failed).
+    void save(const results::Result& result);
+
+    /// Saves for the last time, or writes to stdout, and says where the result is.
+    void finish(const results::Result& result);
+
+    /// Nothing before the first save, or where the result goes to a stream.
+    [[nodiscard]] const std::optional<host::Path>& path() const { return path_; }
+
+private:
+    host::Path claim_default_name(const results::Result& result, const std::string& text) const;
+
+    OutputChoice choice_;
+    std::string label_;
+    std::optional<host::Path> path_;
+    std::string saved_text_;
+};
+
+}  // namespace slotbench::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+namespace slotbench::host {
+
+enum class Stream { out, err };
+
+/// Whether the stream is a terminal that understands cursor movement.
+bool is_terminal(Stream stream);
+
+/// Writes UTF-8 at once. Returns false if it could not.
+bool write_text(Stream stream, std::string_view text);
+
+}  // namespace slotbench::host

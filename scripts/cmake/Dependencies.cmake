@@ -1,0 +1,33 @@
+# The libraries that every module may include. All are used header-only, so the program needs none of them to run.
+add_library(slotbench_settings INTERFACE)
+
+foreach(header IN ITEMS fmt/format.h nlohmann/json.hpp CLI/CLI.hpp asio.hpp vulkan/vulkan_core.h volk.h volk.c)
+    string(MAKE_C_IDENTIFIER "SLOTBENCH_FOLDER_OF_${header}" folder)
+    find_path(${folder} ${header})
+    if(NOT ${folder})
+        message(FATAL_ERROR "${header} was not found. scripts/run installs or lists the packages that are needed.")
+    endif()
+    target_include_directories(slotbench_settings SYSTEM INTERFACE ${${folder}})
+endforeach()
+
+find_package(Threads REQUIRED)
+target_link_libraries(slotbench_settings INTERFACE Threads::Threads)
+target_include_directories(slotbench_settings INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(slotbench_settings INTERFACE FMT_HEADER_ONLY ASIO_STANDALONE)
+
+# Designated initializers leave members at their defaults on purpose.
+target_compile_options(slotbench_settings INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+    $<$<BOOL:${SLOTBENCH_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC 12 sees overlaps in std::string's operator+ that are not there (GCC bug 105329).
+    target_compile_options(slotbench_settings INTERFACE -Wno-restrict)
+endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+if(SLOTBENCH_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_compile_options(slotbench_settings INTERFACE ${sanitizers})
+    target_compile_definitions(slotbench_settings INTERFACE _GLIBCXX_ASSERTIONS)
+    target_link_options(slotbench_settings INTERFACE ${sanitizers})
+endif()

@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Sourced by the scripts that need Debian packages.
+
+# What building and running slotbench needs. Mesa brings lavapipe, for machines without a GPU.
+# shellcheck disable=SC2034
+build_packages=(g++ cmake ninja-build glslang-tools libvulkan-dev libvulkan-volk-dev libcli11-dev libfmt-dev
+    nlohmann-json3-dev libasio-dev mesa-vulkan-drivers)
+
+as_root() {
+    if [[ $EUID -eq 0 ]]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "This needs root, and sudo is missing. As root, run: $*" >&2
+        return 1
+    fi
+}
+
+# Installs those of the named packages that are missing. It prints only to stderr: stdout may be a result.
+ensure_packages() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu, so nothing is installed. You need your system's packages for: $*" >&2
+        return 0
+    fi
+    local package missing=()
+    for package in "$@"; do
+        if ! dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -x installed >/dev/null; then
+            missing+=("$package")
+        fi
+    done
+    [[ ${#missing[@]} -gt 0 ]] || return 0
+    echo "Installing: ${missing[*]}" >&2
+    # One dead repository fails the update, though the others may have all that is needed.
+    as_root apt-get update -qq >&2 </dev/null || true
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}

@@ -1,0 +1,50 @@
+#include "slotbench/cli/console.hpp"
+
+#include <fmt/format.h>
+
+#include "slotbench/base/error.hpp"
+#include "slotbench/base/text.hpp"
+#include "slotbench/host/terminal.hpp"
+
+namespace slotbench::cli {
+
+void print(std::string_view text) {
+    if (!host::write_text(host::Stream::out, text)) {
+        throw Error(ExitCode::failed, "cannot write to standard output: it is closed or its disk is full.");
+    }
+}
+
+void print_aside(std::string_view text) {
+    host::write_text(host::Stream::err, text);
+}
+
+void print_problem(std::string_view message) {
+    print_aside("slotbench: " + printable(message) + "\n");
+}
+
+Progress::Progress() : moves_(host::is_terminal(host::Stream::err)) {}
+
+void Progress::begin_step(std::string_view step) {
+    step_ = printable(step);
+    if (moves_) {
+        show_detail("");
+    } else {
+        print_aside(step_ + "\n");
+    }
+}
+
+void Progress::show_detail(std::string_view detail) {
+    if (moves_) {
+        print_aside(fmt::format("\r\x1b[K{:.78}", step_ + "  " + printable(detail)));
+        drawn_ = true;
+    }
+}
+
+void Progress::clear() {
+    if (drawn_) {
+        print_aside("\r\x1b[K");
+        drawn_ = false;
+    }
+}
+
+}  // namespace slotbench::cli

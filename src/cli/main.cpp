@@ -1,0 +1,77 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "slotbench/base/version.hpp"
+#include "slotbench/cli/commands.hpp"
+#include "slotbench/cli/console.hpp"
+#include "slotbench/host/process.hpp"
+
+namespace slotbench::cli {
+namespace {
+
+/// `slotbench` and `slotbench --quick` mean `slotbench run`.
+bool implies_run(const std::vector<std::string>& arguments) {
+    if (arguments.empty()) {
+        return true;
+    }
+    const auto& first = arguments.front();
+    return first.starts_with('-') && first != "-h" && first != "--help" && first != "--version";
+}
+
+ExitCode dispatch(std::vector<std::string> arguments) {
+    CLI::App app("slotbench measures what a PCIe slot costs. With no command it does `run`.", "slotbench");
+    app.set_version_flag("--version", fmt::format("slotbench {} (commit {})", version(), commit().value_or("unknown")));
+    app.allow_windows_style_options(false);
+    app.require_subcommand(0, 1);
+    Action action;
+    for (const auto add : {add_run_command, add_list_command, add_devices_command, add_topology_command,
+                           add_compare_command, add_report_command, add_net_command}) {
+        add(app, action);
+    }
+    if (implies_run(arguments)) {
+        arguments.insert(arguments.begin(), "run");
+    }
+    const auto first = arguments.front();
+    std::ranges::reverse(arguments);  // as CLI11 wants them
+    try {
+        app.parse(arguments);
+    } catch (const CLI::CallForVersion& request) {
+        print(std::string(request.what()) + "\n");
+        return ExitCode::done;
+    } catch (const CLI::Success&) {
+        print(app.help());
+        return ExitCode::done;
+    } catch (const CLI::ParseError& error) {
+        if (!app.get_subcommands().empty()) {
+            throw Error(ExitCode::bad_input, fmt::format("{}. See `slotbench {} --help`.", error.what(), first));
+        }
+    }
+    if (!action) {
+        throw Error(ExitCode::bad_input, fmt::format("there is no command '{}'. See `slotbench --help`; to name a "
+                                                     "benchmark, use `slotbench run NAME`.",
+                                                     first));
+    }
+    return action();
+}
+
+ExitCode run_program(int argc, char** argv) {
+    try {
+        return dispatch(host::start_process(argc, argv));
+    } catch (const Error& error) {
+        print_problem(error.what());
+        return error.code();
+    } catch (const std::bad_alloc&) {
+        print_problem("out of memory. Try smaller --sizes.");
+    } catch (const std::exception& error) {
+        print_problem(error.what());
+    }
+    return ExitCode::failed;
+}
+
+}  // namespace
+}  // namespace slotbench::cli
+
+int main(int argc, char** argv) {
+    return static_cast<int>(slotbench::cli::run_program(argc, argv));
+}

@@ -1,0 +1,107 @@
+#include "slotbench/cli/result_output.hpp"
+
+#include <fmt/format.h>
+
+#include "slotbench/base/error.hpp"
+#include "slotbench/base/text.hpp"
+#include "slotbench/cli/console.hpp"
+#include "slotbench/results/json.hpp"
+
+namespace slotbench::cli {
+namespace {
+
+void make_folder(const host::Path& folder, ExitCode code_on_failure) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) {
+        throw Error(code_on_failure, fmt::format("cannot make the folder {}: {}. Choose another with --output-dir.",
+                                                 host::path_text(folder), error.message()));
+    }
+}
+
+}  // namespace
+
+void OutputChoice::check() const {
+    if (!file) {
+        make_folder(host::path_from(folder), ExitCode::bad_input);
+        host::check_writable(host::path_from(folder) / "result.json");
+    } else if (!to_stdout()) {
+        host::check_writable(host::path_from(*file));
+    }
+}
+
+void OutputChoice::apply_names(results::Platform& detected) const {
+    detected.name = platform.value_or(detected.name);
+    if (machine) {
+        detected.machine = machine;
+    }
+}
+
+void OutputChoice::show(std::string_view text) const {
+    to_stdout() ? print_aside(text) : print(text);
+}
+
+CLI::Validator not_blank() {
+    return {[](const std::string& value) { return std::string(trim(value).empty() ? "it must not be blank" : ""); },
+            ""};
+}
+
+void add_output_options(CLI::App& command, OutputChoice& choice) {
+    const auto add_text = [&](const char* flag, std::optional<std::string>& target, const char* help) {
+        const auto store = [&target](const std::string& value) { target = value; };
+        return command.add_option_function<std::string>(flag, store, help)->check(not_blank());
+    };
+    auto* file = add_text("--output", choice.file, "Save the result here; - is stdout")->type_name("FILE");
+    command.add_option("--output-dir", choice.folder, "Save under this folder instead of results/")
+        ->type_name("DIR")
+        ->check(not_blank())
+        ->excludes(file);
+    add_text("--platform", choice.platform, "Name the platform (default: the board and CPU)")->type_name("NAME");
+    add_text("--machine", choice.machine, "Name the machine (default: an opaque id)")->type_name("NAME");
+}
+
+host::Path ResultOutput::claim_default_name(const results::Result& result, const std::string& text) const {
+    const auto folder = host::path_from(choice_.folder) / file_name_from(result.platform.name);
+    make_folder(folder, ExitCode::failed);
+    auto time = result.time.value_or("");
+    std::erase_if(time, [](char c) { return c == ':' || c == '-'; });  // FAT has no colon
+    const auto stem = file_name_from(label_) + "-" + time;
+    for (int attempt = 1;; ++attempt) {
+        auto path = folder / (attempt == 1 ? stem + ".json" : fmt::format("{}-{}.json", stem, attempt));
+        if (host::create_file(path, text)) {
+            return path;
+        }
+    }
+}
+
+void ResultOutput::save(const results::Result& result) {
+    if (choice_.file && (choice_.to_stdout() || host::is_stream(host::path_from(*choice_.file)))) {
+        return;
+    }
+    auto text = results::to_json(result);
+    if (text == saved_text_) {
+        return;
+    }
+    if (path_ || choice_.file) {
+        const auto path = path_.value_or(host::path_from(choice_.file.value_or("")));
+        host::replace_file(path, text);
+        path_ = path;
+    } else {
+        path_ = claim_default_name(result, text);
+    }
+    saved_text_ = std::move(text);
+}
+
+void ResultOutput::finish(const results::Result& result) {
+    save(result);
+    if (path_) {
+        print(fmt::format("Saved {}\n",
+                          printable(host::path_text(std::filesystem::absolute(*path_).lexically_normal()))));
+    } else if (choice_.to_stdout()) {
+        print(results::to_json(result));
+    } else {
+        host::replace_file(host::path_from(choice_.file.value_or("")), results::to_json(result));
+    }
+}
+
+}  // namespace slotbench::cli

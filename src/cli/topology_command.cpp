@@ -1,0 +1,8 @@
+#include "slotbench/cli/commands.hpp"
+
+namespace slotbench::cli {
+
+// Not built yet.
+void add_topology_command(CLI::App& /*app*/, Action& /*action*/) {}
+
+}  // namespace slotbench::cli

@@ -1,0 +1,61 @@
+#include "slotbench/host/file_primitives.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+
+namespace slotbench::host {
+namespace {
+
+std::error_code error_unless(bool succeeded) {
+    return succeeded ? std::error_code{} : std::error_code{errno, std::generic_category()};
+}
+
+std::error_code open_and_write(const Path& path, int flags, std::string_view bytes, bool durable) {
+    const int file = ::open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+    if (file < 0) {
+        return error_unless(false);
+    }
+    std::error_code error;
+    while (!bytes.empty() && !error) {
+        const auto written = ::write(file, bytes.data(), bytes.size());
+        error = error_unless(written >= 0 || errno == EINTR);
+        bytes.remove_prefix(written > 0 ? static_cast<std::size_t>(written) : 0);
+    }
+    if (durable && !error) {
+        error = error_unless(::fdatasync(file) == 0 || errno == EINVAL);
+    }
+    const auto closing = error_unless(::close(file) == 0);
+    return error ? error : closing;
+}
+
+}  // namespace
+
+std::error_code write_new_durably(const Path& path, std::string_view bytes) {
+    return open_and_write(path, O_CREAT | O_EXCL, bytes, !bytes.empty());
+}
+
+std::error_code write_to_stream(const Path& path, std::string_view bytes) {
+    return open_and_write(path, 0, bytes, false);
+}
+
+std::error_code rename_replacing(const Path& from, const Path& to) {
+    return error_unless(::rename(from.c_str(), to.c_str()) == 0);
+}
+
+std::error_code rename_without_replacing(const Path& from, const Path& to) {
+    auto error = error_unless(::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0);
+    if (error != std::errc::invalid_argument && error != std::errc::function_not_supported) {
+        return error;
+    }
+    // NFS lacks the flag but has hard links. exFAT through FUSE has neither, which leaves looking first.
+    error = error_unless(::link(from.c_str(), to.c_str()) == 0);
+    if (!error || error == std::errc::file_exists) {
+        return error;
+    }
+    return ::access(to.c_str(), F_OK) == 0 ? std::make_error_code(std::errc::file_exists) : rename_replacing(from, to);
+}
+
+}  // namespace slotbench::host

@@ -1,0 +1,33 @@
+#include "slotbench/host/terminal.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "slotbench/host/process.hpp"
+
+namespace slotbench::host {
+namespace {
+
+int descriptor_of(Stream stream) {
+    return stream == Stream::out ? STDOUT_FILENO : STDERR_FILENO;
+}
+
+}  // namespace
+
+bool is_terminal(Stream stream) {
+    return ::isatty(descriptor_of(stream)) == 1 && environment_variable("TERM") != "dumb";
+}
+
+bool write_text(Stream stream, std::string_view text) {
+    while (!text.empty()) {
+        const auto written = ::write(descriptor_of(stream), text.data(), text.size());
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        text.remove_prefix(written > 0 ? static_cast<std::size_t>(written) : 0);
+    }
+    return true;
+}
+
+}  // namespace slotbench::host

@@ -1,0 +1,33 @@
+#include "slotbench/results/pci.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace slotbench::results {
+
+std::optional<std::uint32_t> LinkState::generation() const {
+    constexpr std::array speeds_gts{2.5, 5.0, 8.0, 16.0, 32.0, 64.0, 128.0};
+    const auto* found = std::ranges::find(speeds_gts, speed_gts.value_or(0));
+    return found == speeds_gts.end() ? std::nullopt
+                                     : std::optional(static_cast<std::uint32_t>(found - speeds_gts.begin() + 1));
+}
+
+std::optional<double> LinkState::gb_per_s() const {
+    if (!speed_gts || !width || *width == 0) {
+        return std::nullopt;
+    }
+    // 8b/10b up to PCIe 2, 128b/130b up to PCIe 5, then flits with 242 of 256 bytes in use.
+    const double encoding = *speed_gts <= 5 ? 0.8 : *speed_gts <= 32 ? 128.0 / 130 : 242.0 / 256;
+    return *speed_gts * *width * encoding / 8;
+}
+
+std::string format_link(const LinkState& link) {
+    if (!link.speed_gts && !link.width) {
+        return "unknown";
+    }
+    return fmt::format("{} GT/s x{}", link.speed_gts ? fmt::format("{:g}", *link.speed_gts) : "?",
+                       link.width ? std::to_string(*link.width) : "?");
+}
+
+}  // namespace slotbench::results

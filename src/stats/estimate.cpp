@@ -1,0 +1,94 @@
+#include "slotbench/stats/estimate.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+#include <vector>
+
+#include "slotbench/stats/order.hpp"
+
+namespace slotbench::stats {
+namespace {
+
+/// Few, long batches are nearly independent even where single samples are not.
+double batch_means_half_width(std::span<const double> values) {
+    const auto batches = std::min<std::size_t>(8, values.size());
+    std::vector<double> means;
+    for (std::size_t batch = 0; batch < batches; ++batch) {
+        const auto first = batch * values.size() / batches;
+        means.push_back(mean(values.subspan(first, (batch + 1) * values.size() / batches - first)));
+    }
+    const auto count = static_cast<double>(batches);
+    return student_t_95(count - 1) * std::sqrt(variance(means) / count);
+}
+
+/// Covers series too short for batching, by counting how many independent samples an AR(1) series is worth.
+double autoregressive_half_width(std::span<const double> values) {
+    const double centre = mean(values);
+    const double spread = variance(values);
+    const auto count = static_cast<double>(values.size());
+    if (spread <= 0) {
+        return 0;
+    }
+    double neighbours = 0;
+    for (std::size_t i = 1; i < values.size(); ++i) {
+        neighbours += (values[i] - centre) * (values[i - 1] - centre);
+    }
+    const double observed = neighbours / (spread * (count - 1));
+    const double correlation = std::clamp(observed + (1 + 3 * observed) / count, 0.0, 0.99);  // less its bias
+    const double independent = std::max(2.0, count * (1 - correlation) / (1 + correlation));
+    return student_t_95(independent - 1) * std::sqrt(spread / independent);
+}
+
+}  // namespace
+
+double mean(std::span<const double> values) {
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double variance(std::span<const double> values) {
+    if (values.size() < 2) {
+        return 0;
+    }
+    const double centre = mean(values);
+    double squares = 0;
+    for (const double value : values) {
+        squares += (value - centre) * (value - centre);
+    }
+    return squares / static_cast<double>(values.size() - 1);
+}
+
+double student_t_95(double degrees_of_freedom) {
+    constexpr std::array table{12.706, 4.303, 3.182, 2.776, 2.571};
+    const double df = std::max(1.0, degrees_of_freedom);
+    if (df < static_cast<double>(table.size())) {
+        const auto whole = static_cast<std::size_t>(df);
+        return std::lerp(table.at(whole - 1), table.at(whole), df - static_cast<double>(whole));
+    }
+    // The Cornish-Fisher series about the normal quantile.
+    return 1.959964 + (2.372271 + (2.822499 + (2.555850 + 1.589534 / df) / df) / df) / df;
+}
+
+Estimate estimate(std::span<const double> samples, double trim) {
+    if (samples.empty()) {
+        throw std::invalid_argument("an estimate needs at least one sample");
+    }
+    const auto ordered = sorted(samples);
+    const auto cut = static_cast<std::size_t>(trim * static_cast<double>(ordered.size()));
+    const auto kept = std::span(ordered).subspan(cut, ordered.size() - 2 * cut);
+    const double value = std::clamp(mean(kept), kept.front(), kept.back());
+    if (samples.size() < 2) {
+        return {value, std::nullopt};
+    }
+    // A trimmed mean varies as the mean of the winsorized samples does, over the share kept.
+    std::vector<double> winsorized;
+    for (const double sample : samples) {
+        winsorized.push_back(std::clamp(sample, kept.front(), kept.back()));
+    }
+    const double share_kept = static_cast<double>(kept.size()) / static_cast<double>(samples.size());
+    return {value, std::max(batch_means_half_width(winsorized), autoregressive_half_width(winsorized)) / share_kept};
+}
+
+}  // namespace slotbench::stats

@@ -1,0 +1,27 @@
+#include "slotbench/base/text.hpp"
+
+#include <gmock/gmock.h>
+
+namespace slotbench {
+namespace {
+
+TEST(Text, PrintableKeepsLettersAndDisarmsControlCodes) {
+    EXPECT_EQ(printable("Größe 日本"), "Größe 日本");
+    EXPECT_EQ(printable("a\x1b[2Jb\n"), "a\uFFFD[2Jb\uFFFD");
+    EXPECT_EQ(printable("\xc2\x9b|\xff|\xc0\xaf"), "\uFFFD|\uFFFD|\uFFFD\uFFFD");
+}
+
+TEST(Text, FileNamesCannotLeaveTheirFolder) {
+    EXPECT_EQ(file_name_from("../../etc/passwd"), "etc-passwd");
+    EXPECT_EQ(file_name_from("PCIe x16: top*slot."), "pcie-x16-top-slot");
+    EXPECT_EQ(file_name_from("..").size(), 8U);
+    EXPECT_THAT(file_name_from("CON"), ::testing::StartsWith("con-"));
+    EXPECT_LE(file_name_from(std::string(999, 'a')).size(), 80U);
+}
+
+TEST(Text, FileNamesOfDifferentNonAsciiLabelsDiffer) {
+    EXPECT_NE(file_name_from("上"), file_name_from("下"));
+}
+
+}  // namespace
+}  // namespace slotbench

@@ -1,0 +1,66 @@
+"""Runs the real binary for the tests of the commands."""
+import glob
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import jsonschema
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("SLOTBENCH_BUILD", ROOT / "build")).resolve()
+BINARY = BUILD / "slotbench"
+SHARED = ROOT.parent / "shared"
+SCHEMA = json.loads((ROOT / "results/schema.json").read_text())
+LAVAPIPE = os.environ.get("SLOTBENCH_LAVAPIPE") or ":".join(glob.glob("/usr/share/vulkan/icd.d/lvp_icd*.json"))
+NO_VULKAN = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonexistent.json"}
+
+
+def environment(extra=None):
+    """Lavapipe alone, under the validation layer with its synchronization checks."""
+    return {
+        **os.environ,
+        "VK_DRIVER_FILES": LAVAPIPE,
+        "VK_ICD_FILENAMES": LAVAPIPE,
+        "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+        "VK_LAYER_SETTINGS_PATH": str(ROOT / "tests/support/vk_layer_settings.txt"),
+        "NODEVICE_SELECT": "1",
+        # A sanitizer's report must not pass for one of slotbench's own exit codes.
+        "ASAN_OPTIONS": "exitcode=99",
+        "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
+        **(extra or {}),
+    }
+
+
+def check_silent_layers(output):
+    for sign in ("Validation Error", "Validation Warning", "Validation Performance", "VUID-", "SYNC-HAZARD"):
+        assert sign not in output, output
+
+
+def slotbench(*arguments, code=0, env=None, cwd=None, timeout=240):
+    """Runs slotbench and checks its exit code (None for any) and that no validation message came."""
+    done = subprocess.run([BINARY, *map(str, arguments)], env=environment(env), cwd=cwd, timeout=timeout,
+                          stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8")
+    check_silent_layers(done.stdout + done.stderr)
+    assert code is None or done.returncode == code, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+    return done
+
+
+def refuse_constant(name):
+    raise AssertionError(f"{name} in a result")
+
+
+def parse_result(text):
+    """The result in this text, checked against the schema."""
+    result = json.loads(text, parse_constant=refuse_constant)
+    jsonschema.validate(result, SCHEMA)
+    return result
+
+
+def load_result(path):
+    return parse_result(Path(path).read_text(encoding="utf-8"))
+
+
+def benchmark(result, name):
+    (found,) = [each for each in result["benchmarks"] if each["name"] == name]
+    return found

@@ -1,0 +1,5 @@
+add_executable(print_schema print_schema.cpp)
+target_link_libraries(print_schema PRIVATE slotbench_results)
+target_compile_options(print_schema PRIVATE -O0)
+
+add_custom_target(schema COMMAND print_schema > ${PROJECT_SOURCE_DIR}/results/schema.json)

@@ -1,0 +1,87 @@
+// Prints results/schema.json from the model's lists of fields. `cmake --build build --target schema` saves it.
+#include <cstdio>
+
+#include "slotbench/results/json_fields.hpp"
+#include "slotbench/results/result.hpp"
+
+namespace slotbench::results {
+namespace {
+
+Json rule_for_status(const char* figure) {
+    return {{"if", {{"properties", {{"status", {{"enum", {"skipped", "failed"}}}}}}, {"required", {"status"}}}},
+            {"then", {{"required", {"reason"}}, {"not", {{"required", {figure}}}}}},
+            {"else", {{"required", {figure}}}}};
+}
+
+template <class T>
+Json schema_of();
+
+template <class T>
+Json schema_of_record() {
+    Json schema = {{"type", "object"}, {"properties", Json::object()}};
+    const T sample{};
+    T::fields(sample, [&]<class Member>(const char* key, const Member& /*member*/, const char* description,
+                                        Presence presence = Presence::always) {
+        Json property = {{"description", description}};
+        property.update(schema_of<Member>());
+        if (is_optional<Member> && presence == Presence::always) {
+            property["type"] = Json::array({property["type"], "null"});
+        }
+        schema["properties"][key] = property;
+        if (presence == Presence::required) {
+            schema["required"].push_back(key);
+        }
+    });
+    if constexpr (std::is_same_v<T, Point>) {
+        schema.update(rule_for_status("value"));
+    } else if constexpr (std::is_same_v<T, Benchmark>) {
+        schema.update(rule_for_status("headline"));
+        schema["properties"]["headline"] = {{"$ref", "#/definitions/point"}};
+        schema["properties"]["points"]["items"] = {{"$ref", "#/definitions/point"}};
+    }
+    return schema;
+}
+
+template <class T>
+Json schema_of() {
+    if constexpr (is_optional<T>) {
+        return schema_of<typename T::value_type>();
+    } else if constexpr (NamedEnum<T>) {
+        // Examples and not an enum: later releases may add names, and readers pass over them.
+        Json schema = {{"type", "string"}};
+        for (const auto& [value, name] : names(T{})) {
+            schema["examples"].push_back(name);
+        }
+        return schema;
+    } else if constexpr (std::is_same_v<T, std::string>) {
+        return {{"type", "string"}};
+    } else if constexpr (std::is_same_v<T, bool>) {
+        return {{"type", "boolean"}};
+    } else if constexpr (std::is_unsigned_v<T>) {
+        return {{"type", "integer"}, {"minimum", 0}};
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        return {{"type", std::is_integral_v<T> ? "integer" : "number"}};
+    } else if constexpr (std::is_same_v<T, Interval>) {
+        return {{"type", "array"}, {"items", schema_of<double>()}, {"minItems", 2}, {"maxItems", 2}};
+    } else if constexpr (Sequence<T>) {
+        return {{"type", "array"}, {"items", schema_of<typename T::value_type>()}};
+    } else {
+        return schema_of_record<T>();
+    }
+}
+
+std::string schema_text() {
+    Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "A slotbench result"}};
+    schema.update(schema_of<Result>());
+    schema["properties"]["schema_version"]["const"] = current_schema_version;
+    schema["definitions"]["point"] = schema_of<Point>();
+    return json_text(schema);
+}
+
+}  // namespace
+}  // namespace slotbench::results
+
+// NOLINTNEXTLINE(bugprone-exception-escape): an exception should end this tool loudly
+int main() {
+    return std::fputs(slotbench::results::schema_text().c_str(), stdout) < 0 ? 1 : 0;
+}
