@@ -65,6 +65,7 @@ struct Point {
     std::optional<StoppedBy> stopped_by;
     std::string qualifier;
     std::string derived;
+    std::optional<Interval> range;
     std::optional<bool> cold;
     std::optional<std::uint64_t> page_faults;
     std::optional<double> cpu_s_per_gib;
@@ -86,6 +87,7 @@ struct Point {
         field("stopped_by", self.stopped_by, "What ended the sampling", if_set);
         field("qualifier", self.qualifier, "A published figure's own hedge: about, just above", if_set);
         field("derived", self.derived, "The sum that gave a published figure, where it was not stated", if_set);
+        field("range", self.range, "A figure published as a range; the value is then its middle", if_set);
         field("cold", self.cold, "True where fresh lines were timed, since warming would not fit a submission", if_set);
         field("page_faults", self.page_faults, "Page faults while timing", if_set);
         field("cpu_s_per_gib", self.cpu_s_per_gib, "CPU seconds spent for each GiB moved", if_set);
