@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_library(SLOTBENCH_RAPIDCHECK rapidcheck REQUIRED)
 
 # One test program for each folder that mirrors a module.
 foreach(module IN LISTS SLOTBENCH_MODULES)
@@ -6,11 +7,12 @@ foreach(module IN LISTS SLOTBENCH_MODULES)
     slotbench_sources(sources tests/${name})
     if(sources)
         add_executable(${name}_tests ${sources})
-        target_link_libraries(${name}_tests PRIVATE ${module} GTest::gmock GTest::gtest_main)
+        target_link_libraries(${name}_tests PRIVATE ${module} GTest::gmock GTest::gtest_main ${SLOTBENCH_RAPIDCHECK})
         target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
         target_compile_definitions(${name}_tests PRIVATE SLOTBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
         target_compile_options(${name}_tests PRIVATE -O0)  # they compile for far longer than they run
         add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
     endif()
 endforeach()
 

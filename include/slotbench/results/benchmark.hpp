@@ -65,6 +65,7 @@ struct Benchmark {
     std::optional<std::string> clock;
     std::optional<NetInterface> net_interface;
     std::optional<double> duration_s;
+    std::optional<double> longest_submission_ms;
     std::vector<Warning> warnings;
 
     bool operator==(const Benchmark&) const = default;
@@ -93,6 +94,7 @@ struct Benchmark {
         field("clock", self.clock, "What timed it: gpu_timestamp, shader_clock or host", if_set);
         field("interface", self.net_interface, "Host to host: the interface used", if_set);
         field("duration_s", self.duration_s, "How long the benchmark took", if_set);
+        field("longest_submission_ms", self.longest_submission_ms, "The longest that the GPU was held", if_set);
         field("warnings", self.warnings, "Reasons for care in reading this benchmark");
     }
 };
