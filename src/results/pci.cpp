@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "slotbench/base/text.hpp"
+
 namespace slotbench::results {
 
 std::optional<std::uint32_t> LinkState::generation() const {
@@ -28,6 +30,35 @@ std::string format_link(const LinkState& link) {
     }
     return fmt::format("{} GT/s x{}", link.speed_gts ? fmt::format("{:g}", *link.speed_gts) : "?",
                        link.width ? std::to_string(*link.width) : "?");
+}
+
+std::optional<PciAddress> parse_pci_address(std::string_view text) {
+    const auto halves = split(text, '.');
+    auto parts = split(halves.front(), ':');
+    if (parts.size() == 2) {
+        parts.insert(parts.begin(), "0");
+    }
+    if (halves.size() != 2 || parts.size() != 3) {
+        return std::nullopt;
+    }
+    const auto hex = [](std::string_view digits) { return parse_integer<std::uint32_t>(digits, 16); };
+    const auto domain = hex(parts[0]);
+    const auto bus = hex(parts[1]);
+    const auto device = hex(parts[2]);
+    const auto function = hex(halves[1]);
+    if (!domain || !bus || !device || !function || *bus > 0xff || *device > 0x1f || *function > 7) {
+        return std::nullopt;
+    }
+    return PciAddress{*domain, *bus, *device, *function};
+}
+
+std::string format_pci_address(const PciAddress& address) {
+    return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", address.domain, address.bus, address.device, address.function);
+}
+
+const PciDevice* PciTree::find(std::string_view address) const {
+    const auto found = std::ranges::find(devices, address, &PciDevice::address);
+    return found == devices.end() ? nullptr : &*found;
 }
 
 }  // namespace slotbench::results

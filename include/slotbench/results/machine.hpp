@@ -120,6 +120,8 @@ struct Slot {
     std::vector<std::string> route;
     std::vector<PciDevice> path;
     SlotLink link;
+    std::optional<std::uint64_t> pcie_errors;
+    std::vector<std::string> notes;
 
     bool operator==(const Slot&) const = default;
     static void fields(auto& self, auto&& field) {
@@ -131,6 +133,8 @@ struct Slot {
         field("route", self.route, "The hops by name, such as CPU, PROM21, GPU");
         field("path", self.path, "The PCI functions from the root port down to the GPU");
         field("link", self.link, "The slot's own link");
+        field("pcie_errors", self.pcie_errors, "Errors (AER) counted on the path during the run; null if unreadable");
+        field("notes", self.notes, "What the attachment rests on, where that is not a known ID", Presence::if_set);
     }
 };
 

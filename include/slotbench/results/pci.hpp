@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "slotbench/results/fields.hpp"
 
@@ -27,6 +29,19 @@ struct LinkState {
 /// "16 GT/s x4", with "?" for a part that is unknown, or "unknown".
 std::string format_link(const LinkState& link);
 
+struct PciAddress {
+    std::uint32_t domain = 0;  ///< above 0xffff behind an Intel VMD controller
+    std::uint32_t bus = 0;
+    std::uint32_t device = 0;
+    std::uint32_t function = 0;
+
+    auto operator<=>(const PciAddress&) const = default;
+};
+
+/// Reads "0000:0e:00.0", or "0e:00.0" for domain 0.
+std::optional<PciAddress> parse_pci_address(std::string_view text);
+std::string format_pci_address(const PciAddress& address);
+
 /// One PCI function, as any operating system lists it.
 struct PciDevice {
     std::string address;
@@ -36,6 +51,8 @@ struct PciDevice {
     std::optional<std::string> name;
     LinkState link;
     LinkState max_link;
+    std::optional<bool> removable;
+    std::optional<bool> on_virtual_bus;
 
     bool operator==(const PciDevice&) const = default;
     static void fields(auto& self, auto&& field) {
@@ -46,7 +63,19 @@ struct PciDevice {
         field("name", self.name, "What the device is called");
         field("link", self.link, "The link when the list was read");
         field("max_link", self.max_link, "The best link that this end supports");
+        field("removable", self.removable, "Firmware says that it is behind an external port", Presence::if_set);
+        field("on_virtual_bus", self.on_virtual_bus, "A hypervisor's own bus presents it", Presence::if_set);
     }
+};
+
+/// A machine's PCI functions, with the signs that the machine is not a real one.
+struct PciTree {
+    std::vector<PciDevice> devices;
+    bool under_hypervisor = false;  ///< also true of bare metal that runs Hyper-V or Xen
+    bool virtual_firmware = false;
+
+    /// Null where there is none.
+    [[nodiscard]] const PciDevice* find(std::string_view address) const;
 };
 
 }  // namespace slotbench::results

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "slotbench/host/files.hpp"
+#include "slotbench/results/result.hpp"
+
+// Whether the machine is what its owner takes it for. `vulkan_devices` are all that Vulkan lists.
+
+namespace slotbench::suite {
+
+/// Throws Error(no_device), with the likely cause, if PCI shows a discrete GPU that Vulkan does not. A working twin of
+/// a GPU that Vulkan does list is let pass: that is how containers and job schedulers share out a server.
+void require_gpus_visible(const std::optional<host::Path>& sysfs, const std::vector<results::Device>& vulkan_devices);
+
+/// Reads --expect-gpus. Throws Error(bad_input).
+std::uint32_t parse_expected_gpus(std::string_view text);
+
+/// Throws Error(limit_missed) unless Vulkan lists exactly this many discrete GPUs.
+void check_expected_gpus(std::uint32_t expected, const std::optional<host::Path>& sysfs,
+                         const std::vector<results::Device>& vulkan_devices);
+
+struct ExpectedLink {
+    std::uint32_t generation = 0;
+    std::uint32_t width = 0;
+};
+
+/// Reads --expect-link: "5x16" or "gen5x16". Throws Error(bad_input).
+ExpectedLink parse_expected_link(std::string_view text);
+
+/// Says how the slot's link under load fell short, if it did; the exit code for that is `limit_missed`. A better link
+/// passes, and one that could not be read does not.
+std::optional<std::string> link_shortfall(const ExpectedLink& expected, const results::Result& result);
+
+}  // namespace slotbench::suite

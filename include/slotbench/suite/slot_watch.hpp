@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "slotbench/host/pci.hpp"
+#include "slotbench/results/result.hpp"
+#include "slotbench/topology/classify.hpp"
+
+namespace slotbench::suite {
+
+/// What the user says of the slot, with --slot and --attachment.
+struct SlotClaims {
+    std::optional<std::string> label;
+    std::optional<results::Attachment> attachment;
+};
+
+/// Reads --attachment. Throws Error(bad_input).
+results::Attachment parse_attachment(std::string_view text);
+
+/// Watches one GPU's path to the CPU through a run. Make it before the GPU is opened, while the link is idle.
+/// Every member is safe on any thread.
+class SlotWatch {
+public:
+    /// `device` is what Vulkan says. With no address, it is matched by ID where only one PCI device has that ID.
+    /// Throws Error(bad_input) if `sysfs` is no folder.
+    SlotWatch(const std::optional<host::Path>& sysfs, results::Device device, SlotClaims claims = {});
+
+    /// Call it while the GPU is busy. It reads the path's links and keeps the best state of each.
+    void note_load();
+
+    /// Sets the result's device, slot and IOMMU mode, and replaces the warnings that an earlier call gave. Call it
+    /// before each save. What the result's device already says of memory held by others is kept.
+    void describe(results::Result& result) const;
+
+    [[nodiscard]] std::string label() const { return slot().label; }
+    [[nodiscard]] std::optional<int> numa_node() const { return device_.numa_node; }
+
+    /// The most that the slowest visible link can carry one way: as trained under load, or until that has been seen,
+    /// as both ends allow. Nothing where no link is known.
+    [[nodiscard]] std::optional<double> link_gb_per_s() const;
+
+    /// The slot's link at this moment.
+    [[nodiscard]] results::LinkState link_now() const;
+
+    /// The errors counted on the whole path since the watch began. Nothing where no hop has readable counters.
+    [[nodiscard]] std::optional<host::PcieErrors> errors_so_far() const;
+
+private:
+    [[nodiscard]] results::Slot slot() const;
+    [[nodiscard]] std::optional<topology::Placement> placement_under_load() const;
+    [[nodiscard]] std::optional<host::PcieErrors> errors_at(std::size_t path_index) const;
+
+    std::unique_ptr<host::PciBus> bus_;
+    results::Device device_;
+    SlotClaims claims_;
+    std::optional<std::string> iommu_;
+    results::PciTree tree_;
+    topology::Placement idle_;
+    std::vector<std::optional<host::PcieErrors>> errors_before_;  ///< for each device of the path
+
+    mutable std::mutex load_mutex_;
+    std::vector<results::LinkState> load_links_;  ///< the same; empty until a load is noted
+};
+
+}  // namespace slotbench::suite

@@ -1,0 +1,139 @@
+#include "slotbench/suite/slot_warnings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "slotbench/base/sizes.hpp"
+
+namespace slotbench::suite {
+namespace {
+
+using SlotWarnings = std::vector<results::Warning>;
+
+constexpr const char* link_narrow_code = "link_narrow";
+constexpr const char* link_slow_code = "link_slow";
+constexpr const char* link_below_card_code = "link_below_card";
+constexpr const char* chipset_lanes_code = "chipset_lanes";
+constexpr const char* small_bar_code = "no_resizable_bar";
+constexpr const char* far_numa_code = "far_numa_node";
+constexpr const char* pcie_errors_code = "pcie_errors";
+
+template <class T>
+bool is_known_below(const std::optional<T>& value, const std::optional<T>& limit) {
+    return value && limit && *value < *limit;
+}
+
+void warn_of_link(const std::string& hop_name, const topology::Link& link, SlotWarnings& warnings) {
+    const auto seen = fmt::format("The link to the {} at {} ran at {} under load", hop_name, link.address,
+                                  results::format_link(link.now));
+    if (is_known_below(link.now.width, link.best.width)) {
+        warnings.push_back({link_narrow_code,
+                            fmt::format("{}, narrower than the x{} that both ends allow. Reseat the card, take out any "
+                                        "riser, and see in the board's manual whether the slot shares its lanes.",
+                                        seen, link.best.width.value_or(0))});
+    }
+    if (is_known_below(link.now.speed_gts, link.best.speed_gts)) {
+        warnings.push_back(
+            {link_slow_code, fmt::format("{}, slower than the {:g} GT/s that both ends allow. Check the BIOS's PCIe "
+                                         "generation and the link power setting, and take out any riser.",
+                                         seen, link.best.speed_gts.value_or(0))});
+    }
+    if ((!link.best.width && is_known_below(link.now.width, link.device_max.width)) ||
+        (!link.best.speed_gts && is_known_below(link.now.speed_gts, link.device_max.speed_gts))) {
+        warnings.push_back({link_below_card_code,
+                            fmt::format("{}, and that end allows {}. The slot's own limit is not readable, so this may "
+                                        "be all that it offers: see the board's manual.",
+                                        seen, results::format_link(link.device_max))});
+    }
+}
+
+void warn_of_chipset(const results::Slot& slot, SlotWarnings& warnings) {
+    if (slot.attachment != results::Attachment::chipset) {
+        return;
+    }
+    const auto evidence =
+        slot.attachment_basis == results::Basis::user
+            ? "as stated with --attachment"
+            : fmt::format("{}{}", slot.attachment_basis == results::Basis::inferred ? "inferred: " : "",
+                          fmt::join(slot.route, " > "));
+    warnings.push_back({chipset_lanes_code,
+                        fmt::format("The GPU is on chipset lanes ({}), which add latency and share one uplink. A slot "
+                                    "wired to the CPU, usually the one nearest it, avoids both.",
+                                    evidence)});
+}
+
+void warn_of_bar(const results::Device& device, SlotWarnings& warnings) {
+    if (device.type != results::DeviceType::discrete || !device.bar_bytes) {
+        return;
+    }
+    // A resized window covers all of VRAM, give or take what the driver keeps back.
+    if (device.vram_bytes ? *device.bar_bytes < *device.vram_bytes / 4 * 3 : *device.bar_bytes <= 256 * MiB) {
+        warnings.push_back(
+            {small_bar_code, fmt::format("Resizable BAR is off: the CPU can map only {} of VRAM. If the card supports "
+                                         "it, turn on Above 4G Decoding and Resizable BAR in the BIOS.",
+                                         format_size(*device.bar_bytes))});
+    }
+}
+
+void warn_of_numa(const results::Result& result, int gpu_node, SlotWarnings& warnings) {
+    std::optional<int> far_node;
+    bool pages_seen = false;
+    for (const auto& benchmark : result.benchmarks) {
+        const auto node = benchmark.memory ? benchmark.memory->numa_node : std::nullopt;
+        pages_seen = pages_seen || node;
+        far_node = node && node != gpu_node ? node : far_node;
+    }
+    const auto bound = result.options.numa_node;
+    if (!far_node && (!bound || bound == gpu_node)) {
+        return;
+    }
+    const auto seen = far_node ? fmt::format("Host memory was on NUMA node {}", *far_node)
+                               : fmt::format("The run was bound to NUMA node {}{}", bound.value_or(0),
+                                             pages_seen ? ", though its pages stayed near the GPU" : "");
+    const auto remedy = bound == gpu_node
+                            ? "The driver placed it there, or the GPU's node is full or outside the cpuset"
+                            : fmt::format("Use --numa {}, in a cpuset that has that node", gpu_node);
+    warnings.push_back(
+        {far_numa_code, fmt::format("{}, but the GPU hangs on node {}, so traffic crosses between nodes. {}.", seen,
+                                    gpu_node, remedy)});
+}
+
+}  // namespace
+
+SlotWarnings slot_warnings(const results::Result& result, const std::vector<topology::Hop>& loaded_hops,
+                           const std::vector<HopErrors>& new_errors) {
+    SlotWarnings warnings;
+    if (!result.device || !result.slot || result.device->type == results::DeviceType::software) {
+        return warnings;
+    }
+    for (const auto& hop : loaded_hops) {
+        if (hop.link && !hop.link->tunnelled) {
+            warn_of_link(hop.name, *hop.link, warnings);
+        }
+    }
+    warn_of_chipset(*result.slot, warnings);
+    warn_of_bar(*result.device, warnings);
+    if (result.device->numa_node) {
+        warn_of_numa(result, *result.device->numa_node, warnings);
+    }
+    for (const auto& hop : new_errors) {
+        if (hop.errors.total() > 0) {
+            warnings.push_back(
+                {pcie_errors_code,
+                 fmt::format("{} counted PCIe errors during the run: {} corrected, {} uncorrected. Reseat "
+                             "the card, replace any riser, or lower the PCIe generation in the BIOS.",
+                             hop.address, hop.errors.corrected, hop.errors.uncorrected)});
+        }
+    }
+    return warnings;
+}
+
+bool is_slot_warning(const results::Warning& warning) {
+    constexpr std::array codes{link_narrow_code, link_slow_code, link_below_card_code, chipset_lanes_code,
+                               small_bar_code,   far_numa_code,  pcie_errors_code};
+    return std::ranges::any_of(codes, [&](const char* code) { return warning.code == code; });
+}
+
+}  // namespace slotbench::suite
