@@ -3,14 +3,28 @@
 #include <string>
 #include <string_view>
 
+#include "slotbench/base/error.hpp"
+#include "slotbench/base/sizes.hpp"
 #include "slotbench/results/result.hpp"
 
 namespace slotbench::results {
 
+inline constexpr std::uint64_t largest_file_bytes = 64 * MiB;
+
+/// Sound JSON that never was a result, as against a result that is damaged.
+class NotAResult : public Error {
+public:
+    NotAResult()
+        : Error(ExitCode::bad_input,
+                "it is JSON, but no slotbench result, which has schema_version and benchmarks. Name a file that "
+                "`slotbench run` saved") {}
+};
+
 /// The text of a result file.
 std::string to_json(const Result& result);
 
-/// Reads the bytes of a result file. Throws Error(bad_input) with the cause.
+/// Reads the bytes of a result file, in any encoding that to_utf8 knows. Throws NotAResult, or Error(bad_input) with
+/// the cause.
 Result from_json(std::string_view bytes);
 
 }  // namespace slotbench::results

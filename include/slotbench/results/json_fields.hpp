@@ -79,15 +79,15 @@ struct JsonPlace {
     }
 };
 
-template <class Integer>
-Integer decode_integer(const Json& json, const JsonPlace& place) {
+template <class Integer, class AnyJson>
+Integer decode_integer(const AnyJson& json, const JsonPlace& place) {
     using Limits = std::numeric_limits<Integer>;
     place.require(json.is_number(), "should be a whole number");
-    if (json.is_number_unsigned() && json.get<std::uint64_t>() <= static_cast<std::uint64_t>(Limits::max())) {
-        return static_cast<Integer>(json.get<std::uint64_t>());
+    if (json.is_number_unsigned() && json.template get<std::uint64_t>() <= static_cast<std::uint64_t>(Limits::max())) {
+        return static_cast<Integer>(json.template get<std::uint64_t>());
     }
     // Other tools write 4096 back as 4096.0.
-    const auto number = json.get<double>();
+    const auto number = json.template get<double>();
     place.require(number == std::floor(number), "should be a whole number");
     place.require(number >= static_cast<double>(Limits::min()) && number < static_cast<double>(Limits::max()),
                   "is out of range");
@@ -95,24 +95,24 @@ Integer decode_integer(const Json& json, const JsonPlace& place) {
 }
 
 /// Unknown keys are passed over, unknown enum names become `unknown`, and null leaves a member at its default.
-template <class T>
-void decode(const Json& json, T& value, const JsonPlace& place = {}) {
+template <class T, class AnyJson>
+void decode(const AnyJson& json, T& value, const JsonPlace& place = {}) {
     if constexpr (is_optional<T>) {
         decode(json, value.emplace(), place);
     } else if constexpr (NamedEnum<T>) {
         place.require(json.is_string(), "should be text");
-        value = from_name<T>(json.get_ref<const std::string&>()).value_or(T::unknown);
+        value = from_name<T>(json.template get_ref<const std::string&>()).value_or(T::unknown);
     } else if constexpr (std::is_same_v<T, std::string>) {
         place.require(json.is_string(), "should be text");
-        value = json.get_ref<const std::string&>();
+        value = json.template get_ref<const std::string&>();
     } else if constexpr (std::is_same_v<T, bool>) {
         place.require(json.is_boolean(), "should be true or false");
-        value = json.get<bool>();
+        value = json.template get<bool>();
     } else if constexpr (std::is_integral_v<T>) {
         value = decode_integer<T>(json, place);
     } else if constexpr (std::is_floating_point_v<T>) {
         place.require(json.is_number(), "should be a number");
-        value = json.get<double>();
+        value = json.template get<double>();
     } else if constexpr (Sequence<T>) {
         place.require(json.is_array(), "should be a list");
         if constexpr (requires { value.resize(0); }) {

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "slotbench/analysis/difference.hpp"
+#include "slotbench/analysis/pool.hpp"
+
+namespace slotbench::analysis {
+
+/// The benchmark that answers "what does this slot cost?".
+inline constexpr std::string_view main_benchmark = "gpu-host-latency";
+
+/// What sets the two sides apart. Only with `slot` is a difference a slot's cost.
+enum class Contrast { slot, same_slot, no_link, gpu_model, machine, net_runs, net_paths };
+
+std::string_view contrast_name(Contrast contrast);
+
+struct Comparison {
+    const Pool* baseline = nullptr;
+    const Pool* other = nullptr;
+    std::string baseline_label;
+    std::string other_label;
+    Contrast contrast = Contrast::slot;
+    std::vector<Difference> differences;
+    std::vector<results::Warning> warnings;
+
+    /// The first difference in the benchmark of that name, or null.
+    [[nodiscard]] const Difference* find(std::string_view name) const;
+};
+
+/// Every headline that both pools have.
+Comparison compare_pools(const Pool& baseline, const Pool& other);
+
+/// The paths of a host-to-host pool: each against loopback, and the first few against each other.
+std::vector<Comparison> compare_paths(const Pool& pool);
+
+/// "net-stream peer-1", or the bare name of a GPU benchmark. A direction other than the usual one is added.
+std::string key_text(const BenchmarkKey& key);
+
+}  // namespace slotbench::analysis

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "slotbench/results/result.hpp"
+
+// What tells two results' machines, slots and settings apart. Keys are for comparing, never for showing.
+
+namespace slotbench::analysis {
+
+std::string machine_key(const results::Result& result);
+
+/// Empty in a host-to-host result.
+std::string gpu_model(const results::Result& result);
+
+/// Equal for the results that belong in one group: one machine, one GPU model, one kind of source.
+std::string group_key(const results::Result& result);
+
+/// Equal for results from one slot: the PCI path, or lacking one the address and the label.
+std::string slot_key(const results::Result& result);
+
+/// The slot's label, or else the best name for it that the result allows.
+std::string slot_name(const results::Result& result);
+
+/// The platform's name, or else the best name for it that the result allows.
+std::string platform_name(const results::Result& result);
+
+bool crosses_pcie(const results::Result& result);
+
+/// Something other than the slot that can move a figure.
+struct Condition {
+    std::string_view code;  ///< of the warning where it differs
+    std::string name;
+    std::string value;
+
+    bool operator==(const Condition&) const = default;
+};
+
+/// The same conditions in the same order for every result. What was not recorded has the value "unknown".
+std::vector<Condition> conditions_of(const results::Result& result);
+
+std::string conditions_key(const results::Result& result);
+
+/// Whether the first result's slot is nearer the CPU, or as near and better linked.
+bool is_nearer_cpu(const results::Result& first, const results::Result& second);
+
+/// Joins texts so that different lists never give the same key.
+std::string key_from(const std::vector<std::string>& parts);
+
+}  // namespace slotbench::analysis

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "slotbench/results/result.hpp"
+
+namespace slotbench::analysis {
+
+/// A result and where it came from. Everything below points into runs, which must outlive it.
+struct Run {
+    std::string file;
+    results::Result result;
+};
+
+/// What tells one entry of a result from the others. Path and direction are empty but for host-to-host results.
+struct BenchmarkKey {
+    std::string name;
+    std::string path;
+    std::string direction;
+
+    auto operator<=>(const BenchmarkKey&) const = default;
+};
+
+/// One benchmark's headline over all the runs of a pool that measured it.
+struct Figure {
+    BenchmarkKey key;
+    std::vector<const results::Benchmark*> entries;  ///< never empty; all in one unit
+    results::Point point;                            ///< the mean of the runs, with its interval and no samples
+    double value = 0;                                ///< the same, and above zero
+    std::size_t independent_runs = 0;                ///< copies of a file count once
+    double within_variance = 0;                      ///< of one run's value, by its own interval
+    double between_variance = 0;                     ///< of the runs' values
+    bool published = false;
+
+    [[nodiscard]] const results::Benchmark& entry() const { return *entries.front(); }
+    [[nodiscard]] const std::string& unit() const { return entry().unit; }
+    [[nodiscard]] bool lower_is_better() const;
+};
+
+/// Runs that measured the same thing under the same conditions.
+struct Pool {
+    std::vector<const Run*> runs;  ///< never empty; the earliest first
+    std::string label;
+    std::vector<Figure> figures;  ///< in the order run
+
+    [[nodiscard]] const results::Result& result() const { return runs.front()->result; }
+    /// The first figure of that name, or null.
+    [[nodiscard]] const Figure* find(std::string_view name) const;
+};
+
+/// Pools these runs, whether or not they agree.
+Pool pool_of(std::vector<const Run*> runs);
+
+/// Sorts runs of one group into pools: the slot nearest the CPU first, and then by time. Labels are made distinct.
+std::vector<Pool> pools_of(std::vector<const Run*> runs);
+
+/// Adds to labels that are the same whatever tells their pools apart.
+void make_labels_distinct(std::span<Pool> pools);
+
+/// The value of a measured point, unless no measurement could have given it: zero, negative or astronomic.
+std::optional<double> usable_value(const results::Point& point);
+
+/// A point's place on its curve: its size, load or time.
+std::optional<double> position_of(const results::Point& point);
+
+/// The measured points of a figure's curve in rising position, each the mean of the runs that have it.
+std::vector<results::Point> curve_of(const Figure& figure);
+
+}  // namespace slotbench::analysis

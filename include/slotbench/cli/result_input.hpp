@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "slotbench/analysis/study.hpp"
+#include "slotbench/host/files.hpp"
+
+namespace slotbench::cli {
+
+/// The results that the user named.
+struct Inputs {
+    std::vector<analysis::Run> runs;  ///< never empty
+    bool is_pair = false;             ///< two files, the first being the baseline
+
+    [[nodiscard]] analysis::Study study() const;
+};
+
+/// Reads files, and searches folders with all that lies below them. In a folder, other JSON is passed over and a
+/// damaged result is named on stderr. Throws Error(bad_input) for a bad file named outright, or if there is no result.
+Inputs load_inputs(const std::vector<std::string>& paths);
+
+/// The newest results that lie directly in the folder, other than `except`. Whatever cannot be read is left out.
+std::vector<analysis::Run> load_neighbours(const host::Path& folder, const host::Path& except);
+
+}  // namespace slotbench::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "slotbench/analysis/outliers.hpp"
+#include "slotbench/analysis/study.hpp"
+
+namespace slotbench::report {
+
+/// Each group's tables and findings, for a terminal.
+std::string study_text(const analysis::Study& study);
+
+/// A group's comparisons and what follows from them, without the findings of its single slots.
+std::string comparisons_text(const analysis::Group& group);
+
+std::string survey_text(const analysis::Survey& survey);
+
+/// What `compare --json` prints.
+std::string study_json(const analysis::Study& study, const std::optional<analysis::Survey>& survey);
+
+}  // namespace slotbench::report

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "slotbench/analysis/study.hpp"
+#include "slotbench/report/text_table.hpp"
+
+namespace slotbench::report {
+
+/// Plain text in rows, for any format to lay out and escape.
+struct Table {
+    std::string caption;
+    Row heading;
+    std::vector<Align> alignment;
+    std::vector<Row> rows;
+    std::vector<std::string> warnings;
+    std::vector<std::string> notes;
+};
+
+/// Baseline, other, difference, ratio and verdict for each benchmark.
+Table difference_table(const analysis::Comparison& comparison);
+
+/// A pool's headlines with what each means, and the benchmarks that gave none.
+Table headline_table(const analysis::Pool& pool);
+
+/// The differences of a group, or its headlines where it has nothing to compare.
+std::vector<Table> main_tables(const analysis::Group& group);
+
+/// A column for each of the first few pools; facts that none of them recorded are left out.
+Table facts_table(const analysis::Group& group);
+
+/// A row for each pool of these groups, with its main figure.
+Table overview_table(std::span<const analysis::Group* const> groups);
+
+/// The sources of a study's published figures, each once.
+std::vector<std::string> citations_of(const analysis::Study& study);
+
+}  // namespace slotbench::report

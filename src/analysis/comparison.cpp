@@ -1,0 +1,189 @@
+#include "slotbench/analysis/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "slotbench/analysis/identity.hpp"
+
+namespace slotbench::analysis {
+namespace {
+
+using results::Result;
+using results::Source;
+using Warnings = std::vector<results::Warning>;
+
+Contrast contrast_between(const Result& a, const Result& b) {
+    if (!a.device && !b.device) {
+        return Contrast::net_runs;
+    }
+    if (!crosses_pcie(a) || !crosses_pcie(b)) {
+        return Contrast::no_link;
+    }
+    if (gpu_model(a) != gpu_model(b)) {
+        return Contrast::gpu_model;
+    }
+    if (machine_key(a) != machine_key(b) || (a.source == Source::published) != (b.source == Source::published)) {
+        return Contrast::machine;
+    }
+    return slot_key(a) == slot_key(b) ? Contrast::same_slot : Contrast::slot;
+}
+
+void warn_of_contrast(const Result& a, const Result& b, Contrast contrast, Warnings& warnings) {
+    if (contrast == Contrast::no_link) {
+        warnings.push_back({"no_pcie_link", "A result here crossed no PCIe link, so no difference is due to a slot."});
+    }
+    if (a.device && b.device && gpu_model(a) != gpu_model(b)) {
+        warnings.push_back({"gpu_differs", fmt::format("The GPU models differ ({} against {}), so a difference may be "
+                                                       "the card's. Swap the cards between the slots, and run again.",
+                                                       gpu_model(a), gpu_model(b))});
+    }
+    if (machine_key(a) != machine_key(b)) {
+        warnings.push_back({"machine_differs",
+                            "The machines differ, so a difference may come from the CPU, the memory or the board."});
+    }
+    if (a.source == Source::simulated || b.source == Source::simulated) {
+        warnings.push_back({"simulated", "A result here is simulated: its slot is not the one that was measured."});
+    }
+}
+
+void warn_of_conditions(const Result& a, const Result& b, Warnings& warnings) {
+    if ((a.source == Source::published) != (b.source == Source::published)) {
+        warnings.push_back({"published", "One side is a published figure, taken by someone else with another tool."});
+        return;
+    }
+    const auto first = conditions_of(a);
+    const auto second = conditions_of(b);
+    for (std::size_t i = 0; i < first.size(); ++i) {
+        if (first[i] != second[i]) {
+            const auto* const format = first[i].code == "options_differ" ? "The options differ: {} is {} against {}."
+                                                                         : "The {} differs: {} against {}.";
+            warnings.push_back({std::string(first[i].code),
+                                fmt::format(fmt::runtime(format), first[i].name, first[i].value, second[i].value)});
+        }
+    }
+}
+
+void warn_of_unmatched(const std::vector<std::string>& names, const Pool& pool, Warnings& warnings) {
+    if (!names.empty()) {
+        warnings.push_back({"not_compared", fmt::format("Measured only in {}, and so not compared: {}.", pool.label,
+                                                        fmt::join(names, ", "))});
+    }
+}
+
+void add_difference(Comparison& comparison, const Figure& baseline, const Figure& other) {
+    if (baseline.unit() != other.unit()) {
+        comparison.warnings.push_back({"units_differ", fmt::format("{} is in {} against {}, and so not compared.",
+                                                                   baseline.key.name, baseline.unit(), other.unit())});
+        return;
+    }
+    const auto first_size = baseline.point.size_bytes;
+    const auto second_size = other.point.size_bytes;
+    if (first_size && second_size && first_size != second_size) {
+        comparison.warnings.push_back({"sizes_differ", fmt::format("{} was measured at {} bytes against {}.",
+                                                                   baseline.key.name, *first_size, *second_size)});
+    }
+    comparison.differences.push_back(difference_of(baseline, other));
+}
+
+/// Of twenty benchmarks on equal slots, one passes a 95 % test by chance. So all share the 5 % (Bonferroni), but for
+/// the main one where the slots differ: that is the question which the user came to ask.
+void decide_announcements(Comparison& comparison) {
+    const double share = 0.05 / static_cast<double>(std::max<std::size_t>(1, comparison.differences.size()));
+    for (auto& difference : comparison.differences) {
+        const bool stands_alone =
+            comparison.differences.size() == 1 ||
+            (difference.baseline->key.name == main_benchmark && comparison.contrast != Contrast::same_slot);
+        difference.announced = difference.significant() == true && (stands_alone || difference.chance < share);
+    }
+}
+
+using FigureIndex = std::map<BenchmarkKey, const Figure*>;
+
+FigureIndex index_of(const Pool& pool) {
+    FigureIndex index;
+    for (const auto& figure : pool.figures) {
+        index.emplace(figure.key, &figure);
+    }
+    return index;
+}
+
+}  // namespace
+
+std::string_view contrast_name(Contrast contrast) {
+    constexpr std::array names{"slot", "same_slot", "no_link", "gpu_model", "machine", "net_runs", "net_paths"};
+    return names.at(static_cast<std::size_t>(contrast));
+}
+
+std::string key_text(const BenchmarkKey& key) {
+    const bool usual = key.direction.empty() || key.direction.starts_with("client");
+    return key.name + (key.path.empty() ? "" : " " + key.path) + (usual ? "" : " " + key.direction);
+}
+
+const Difference* Comparison::find(std::string_view name) const {
+    const auto found =
+        std::ranges::find_if(differences, [&](const Difference& each) { return each.baseline->key.name == name; });
+    return found == differences.end() ? nullptr : &*found;
+}
+
+Comparison compare_pools(const Pool& baseline, const Pool& other) {
+    Comparison comparison{&baseline, &other, baseline.label, other.label,
+                          contrast_between(baseline.result(), other.result())};
+    warn_of_contrast(baseline.result(), other.result(), comparison.contrast, comparison.warnings);
+    warn_of_conditions(baseline.result(), other.result(), comparison.warnings);
+    auto unmatched = index_of(other);
+    std::vector<std::string> only_in_baseline;
+    for (const auto& figure : baseline.figures) {
+        if (const auto match = unmatched.extract(figure.key)) {
+            add_difference(comparison, figure, *match.mapped());
+        } else if (!figure.published) {
+            only_in_baseline.push_back(key_text(figure.key));
+        }
+    }
+    std::vector<std::string> only_in_other;
+    for (const auto& [key, figure] : unmatched) {
+        if (!figure->published) {
+            only_in_other.push_back(key_text(key));
+        }
+    }
+    warn_of_unmatched(only_in_baseline, baseline, comparison.warnings);
+    warn_of_unmatched(only_in_other, other, comparison.warnings);
+    decide_announcements(comparison);
+    return comparison;
+}
+
+std::vector<Comparison> compare_paths(const Pool& pool) {
+    constexpr std::size_t most_baselines = 4;
+    std::vector<std::string> paths;
+    std::map<std::string, std::vector<const Figure*>> by_path;
+    for (const auto& figure : pool.figures) {
+        if (const auto& path = figure.key.path; !path.empty()) {
+            if (!by_path.contains(path)) {
+                paths.insert(path == "loopback" ? paths.begin() : paths.end(), path);
+            }
+            by_path[path].push_back(&figure);
+        }
+    }
+    const auto index = index_of(pool);
+    std::vector<Comparison> comparisons;
+    for (std::size_t first = 0; first < std::min(paths.size(), most_baselines); ++first) {
+        for (auto second = first + 1; second < paths.size(); ++second) {
+            Comparison comparison{&pool, &pool, paths[first], paths[second], Contrast::net_paths};
+            for (const auto* figure : by_path[paths[second]]) {
+                const auto match = index.find({figure->key.name, paths[first], figure->key.direction});
+                if (match != index.end()) {
+                    add_difference(comparison, *match->second, *figure);
+                }
+            }
+            if (!comparison.differences.empty()) {
+                decide_announcements(comparison);
+                comparisons.push_back(std::move(comparison));
+            }
+        }
+    }
+    return comparisons;
+}
+
+}  // namespace slotbench::analysis

@@ -1,0 +1,38 @@
+#include "slotbench/analysis/plateaus.hpp"
+
+#include <algorithm>
+
+#include "slotbench/stats/order.hpp"
+
+namespace slotbench::analysis {
+
+std::vector<Plateau> plateaus_of(std::span<const results::Point> curve) {
+    constexpr double widest_ratio = 1.2;
+    std::vector<std::uint64_t> sizes;
+    std::vector<double> values;
+    for (const auto& point : curve) {
+        if (point.size_bytes && point.value && point.cold != true) {
+            sizes.push_back(*point.size_bytes);
+            values.push_back(*point.value);
+        }
+    }
+    std::vector<Plateau> plateaus;
+    for (std::size_t first = 0, end = 0; first < values.size(); first = end) {
+        double low = values[first];
+        double high = low;
+        for (end = first + 1; end < values.size(); ++end) {
+            low = std::min(low, values[end]);
+            high = std::max(high, values[end]);
+            if (high > widest_ratio * low) {
+                break;
+            }
+        }
+        if (end - first >= 2) {
+            plateaus.push_back(
+                {sizes[first], sizes[end - 1], stats::median(std::span(values).subspan(first, end - first))});
+        }
+    }
+    return plateaus;
+}
+
+}  // namespace slotbench::analysis

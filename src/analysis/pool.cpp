@@ -1,0 +1,221 @@
+#include "slotbench/analysis/pool.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "slotbench/analysis/identity.hpp"
+#include "slotbench/stats/estimate.hpp"
+
+namespace slotbench::analysis {
+namespace {
+
+using results::Point;
+using Points = std::vector<const Point*>;
+
+constexpr double normal_95 = 1.959964;
+
+std::optional<double> half_width_of(const Point& point) {
+    if (point.ci95) {
+        return std::abs(point.ci95->back() - point.ci95->front()) / 2;
+    }
+    return point.samples.empty() ? std::nullopt : stats::estimate(point.samples).half_width;
+}
+
+struct Spread {
+    double mean = 0;
+    std::size_t independent_runs = 0;
+    double within_variance = 0;
+    double between_variance = 0;
+};
+
+Spread spread_of(const Points& points) {
+    std::vector<double> values;
+    std::set<std::pair<double, std::optional<results::Interval>>> distinct;
+    for (const auto* point : points) {
+        values.push_back(point->value.value_or(0));
+        distinct.emplace(values.back(), point->ci95);
+    }
+    Spread spread{.mean = stats::mean(values), .independent_runs = distinct.size()};
+    spread.between_variance = distinct.size() > 1 ? stats::variance(values) : 0;
+    for (const auto* point : points) {
+        const double error = half_width_of(*point).value_or(0) / normal_95;
+        spread.within_variance += error * error / static_cast<double>(points.size());
+    }
+    return spread;
+}
+
+Point merged_point(const Points& points, const Spread& spread) {
+    auto point = *points.front();
+    point.samples = std::vector<double>();
+    if (spread.independent_runs > 1) {
+        const auto count = static_cast<double>(spread.independent_runs);
+        const double half_width = std::max(stats::student_t_95(count - 1) * std::sqrt(spread.between_variance / count),
+                                           normal_95 * std::sqrt(spread.within_variance / count));
+        point.value = spread.mean;
+        point.ci95 = results::Interval{spread.mean - half_width, spread.mean + half_width};
+        point.range.reset();
+    }
+    return point;
+}
+
+void summarise_figure(Figure& figure) {
+    Points headlines;
+    for (const auto* entry : figure.entries) {
+        headlines.push_back(&entry->headline.value());
+    }
+    const auto spread = spread_of(headlines);
+    figure.point = merged_point(headlines, spread);
+    figure.value = figure.point.value.value_or(spread.mean);
+    figure.independent_runs = spread.independent_runs;
+    figure.within_variance = spread.within_variance;
+    figure.between_variance = spread.between_variance;
+    if (figure.published) {
+        figure.point.ci95.reset();
+    }
+}
+
+std::string pool_key(const results::Result& result) {
+    // A label of the user's may stand for what no tool can see, such as a riser; a platform's name, for a peer.
+    return key_from({slot_key(result), slot_name(result), conditions_key(result),
+                     result.slot ? format_link(result.slot->link.best) : result.platform.name});
+}
+
+/// All that might tell a pool from another with its label, the most telling first.
+std::vector<std::string> traits_of(const Pool& pool) {
+    const auto& result = pool.result();
+    std::vector<std::string> traits{gpu_model(result), platform_name(result), result.platform.machine.value_or("?"),
+                                    result.device ? result.device->address.value_or("?") : ""};
+    for (const auto& condition : conditions_of(result)) {
+        constexpr std::size_t longest_shown = 32;
+        traits.push_back(condition.value.size() > longest_shown ? "" : condition.name + " " + condition.value);
+    }
+    return traits;
+}
+
+void tell_apart(const std::vector<Pool*>& namesakes) {
+    std::vector<std::vector<std::string>> traits;
+    traits.reserve(namesakes.size());
+    for (const auto* pool : namesakes) {
+        traits.push_back(traits_of(*pool));
+    }
+    for (std::size_t trait = 0; trait < traits.front().size(); ++trait) {
+        std::set<std::string_view> values;
+        for (const auto& own : traits) {
+            values.insert(own[trait]);
+        }
+        if (values.size() == namesakes.size() && !values.contains("")) {
+            for (std::size_t i = 0; i < namesakes.size(); ++i) {
+                namesakes[i]->label += " (" + traits[i][trait] + ")";
+            }
+            return;
+        }
+    }
+    for (std::size_t i = 0; i < namesakes.size(); ++i) {
+        namesakes[i]->label += fmt::format(" #{}", i + 1);
+    }
+}
+
+}  // namespace
+
+bool Figure::lower_is_better() const {
+    const auto better = entry().better;
+    return better == results::Better::unknown ? !unit().ends_with("/s") : better == results::Better::lower;
+}
+
+const Figure* Pool::find(std::string_view name) const {
+    const auto found = std::ranges::find_if(figures, [&](const Figure& figure) { return figure.key.name == name; });
+    return found == figures.end() ? nullptr : &*found;
+}
+
+std::optional<double> usable_value(const Point& point) {
+    const bool usable =
+        point.status == results::Status::measured && point.value && *point.value >= 1e-9 && *point.value <= 1e15;
+    return usable ? point.value : std::nullopt;
+}
+
+std::optional<double> position_of(const Point& point) {
+    if (point.load_gb_per_s || point.time_s) {
+        const double position = point.load_gb_per_s.value_or(point.time_s.value_or(0));
+        return position >= 0 && position <= 1e15 ? std::optional(position) : std::nullopt;
+    }
+    return point.size_bytes.value_or(0) > 0 ? std::optional(static_cast<double>(point.size_bytes.value_or(0)))
+                                            : std::nullopt;
+}
+
+std::vector<Point> curve_of(const Figure& figure) {
+    std::map<double, Points> by_position;
+    for (const auto* entry : figure.entries) {
+        for (const auto& point : entry->points) {
+            if (const auto position = position_of(point); position && usable_value(point)) {
+                by_position[*position].push_back(&point);
+            }
+        }
+    }
+    std::vector<Point> curve;
+    curve.reserve(by_position.size());
+    for (const auto& [position, points] : by_position) {
+        curve.push_back(merged_point(points, spread_of(points)));
+    }
+    return curve;
+}
+
+Pool pool_of(std::vector<const Run*> runs) {
+    Pool pool{.runs = std::move(runs)};
+    pool.label = slot_name(pool.result());
+    std::map<BenchmarkKey, std::size_t> places;
+    for (const auto* run : pool.runs) {
+        for (const auto& entry : run->result.benchmarks) {
+            if (entry.status != results::Status::measured || !entry.headline || !usable_value(*entry.headline)) {
+                continue;
+            }
+            const auto [place, is_new] = places.try_emplace({entry.name, entry.path, entry.direction}, places.size());
+            if (is_new) {
+                pool.figures.push_back({.key = place->first,
+                                        .entries = {&entry},
+                                        .published = run->result.source == results::Source::published});
+            } else if (auto& figure = pool.figures[place->second]; entry.unit == figure.unit()) {
+                figure.entries.push_back(&entry);
+            }
+        }
+    }
+    std::ranges::for_each(pool.figures, summarise_figure);
+    return pool;
+}
+
+std::vector<Pool> pools_of(std::vector<const Run*> runs) {
+    std::ranges::stable_sort(runs, [](const Run* a, const Run* b) { return a->result.time < b->result.time; });
+    std::map<std::string, std::size_t> places;
+    std::vector<std::vector<const Run*>> members;
+    for (const auto* run : runs) {
+        const auto place = places.try_emplace(pool_key(run->result), places.size()).first->second;
+        members.resize(places.size());
+        members[place].push_back(run);
+    }
+    std::ranges::stable_sort(
+        members, [](const auto& a, const auto& b) { return is_nearer_cpu(a.front()->result, b.front()->result); });
+    std::vector<Pool> pools;
+    pools.reserve(members.size());
+    for (auto& each : members) {
+        pools.push_back(pool_of(std::move(each)));
+    }
+    make_labels_distinct(pools);
+    return pools;
+}
+
+void make_labels_distinct(std::span<Pool> pools) {
+    std::map<std::string, std::vector<Pool*>> by_label;
+    for (auto& pool : pools) {
+        by_label[pool.label].push_back(&pool);
+    }
+    for (const auto& [label, namesakes] : by_label) {
+        if (namesakes.size() > 1) {
+            tell_apart(namesakes);
+        }
+    }
+}
+
+}  // namespace slotbench::analysis

@@ -1,0 +1,48 @@
+#include "slotbench/report/findings.hpp"
+
+#include <algorithm>
+
+#include "slotbench/report/text_table.hpp"
+
+namespace slotbench::report {
+
+Findings group_findings(const analysis::Group& group) {
+    constexpr std::size_t most_subjects = 4;
+    Findings findings;
+    for (std::size_t i = 0; i < std::min(group.comparisons.size(), most_subjects); ++i) {
+        std::ranges::move(comparison_findings(group.comparisons[i]), std::back_inserter(findings));
+    }
+    const auto is_told = [&](const Finding& finding) {
+        return std::ranges::count(findings, finding.code, &Finding::code) > 0;
+    };
+    Findings own;
+    for (std::size_t i = 0; i < std::min(group.pools.size(), most_subjects); ++i) {
+        const auto& pool = group.pools[i];
+        for (auto& finding : pool.result().device ? slot_findings(pool) : net_findings(pool)) {
+            // What is true of the GPU is said once, and a comparison says more than one slot can.
+            const bool repeats = i > 0 && pool.result().device && finding.code != "upload" && finding.code != "errors";
+            if (!repeats && !is_told(finding)) {
+                finding.statement = (group.pools.size() > 1 ? pool.label + ": " : "") + finding.statement;
+                own.push_back(std::move(finding));
+            }
+        }
+    }
+    std::ranges::move(own, std::back_inserter(findings));
+    return findings;
+}
+
+std::string findings_text(const Findings& findings) {
+    std::string text;
+    for (const auto& finding : findings) {
+        text += wrapped(finding.statement, "  - ") + wrapped(finding.evidence, "    ");
+    }
+    return text;
+}
+
+std::string findings_text(const results::Result& result) {
+    const analysis::Run run{"", result};
+    const auto pool = analysis::pool_of({&run});
+    return findings_text(result.device ? slot_findings(pool) : net_findings(pool));
+}
+
+}  // namespace slotbench::report
