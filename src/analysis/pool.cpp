@@ -150,7 +150,9 @@ std::vector<Point> curve_of(const Figure& figure) {
     std::map<double, Points> by_position;
     for (const auto* entry : figure.entries) {
         for (const auto& point : entry->points) {
-            if (const auto position = position_of(point); position && usable_value(point)) {
+            // Loads and times are never quite the same twice, so such points cannot be merged.
+            const bool wanted = entry == figure.entries.back() || !(point.load_gb_per_s || point.time_s);
+            if (const auto position = position_of(point); wanted && position && usable_value(point)) {
                 by_position[*position].push_back(&point);
             }
         }

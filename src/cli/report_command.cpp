@@ -1,8 +1,97 @@
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "slotbench/base/text.hpp"
 #include "slotbench/cli/commands.hpp"
+#include "slotbench/cli/console.hpp"
+#include "slotbench/cli/result_input.hpp"
+#include "slotbench/cli/result_output.hpp"
+#include "slotbench/report/formats.hpp"
 
 namespace slotbench::cli {
+namespace {
 
-// Not built yet.
-void add_report_command(CLI::App& /*app*/, Action& /*action*/) {}
+/// An empty text was not given.
+struct ReportRequest {
+    std::vector<std::string> paths;
+    std::string format;
+    std::string chart;
+    std::string output;
+};
+
+std::string report_format(const ReportRequest& request) {
+    const auto extension = to_lower(host::path_text(host::path_from(request.output).extension()));
+    const bool names_format = extension == ".html" || extension == ".svg" || extension == ".md" || extension == ".csv";
+    auto format = !request.format.empty() ? request.format
+                  : names_format          ? extension.substr(1)
+                  : request.chart.empty() ? "html"
+                                          : "svg";
+    if (!request.chart.empty() && format != "svg") {
+        throw Error(ExitCode::bad_input, fmt::format("--chart picks one chart for --format svg, not for {}.", format));
+    }
+    return format;
+}
+
+void refuse_to_replace_input(const host::Path& output, const Inputs& inputs) {
+    for (const auto& run : inputs.runs) {
+        if (std::error_code ignored; std::filesystem::equivalent(output, host::path_from(run.file), ignored)) {
+            throw Error(ExitCode::bad_input,
+                        fmt::format("the report would replace the result {}. Choose another --output.", run.file));
+        }
+    }
+}
+
+std::string rendered_report(const ReportRequest& request, const std::string& format, const Inputs& inputs) {
+    if (format == "csv") {
+        return report::csv_report(inputs.runs);
+    }
+    const auto study = inputs.study();
+    if (format == "svg") {
+        return report::svg_report(study, request.chart.empty() ? std::nullopt : std::optional(request.chart));
+    }
+    return format == "md" ? report::markdown_report(study) : report::html_report(inputs.runs, study);
+}
+
+ExitCode write_report(const ReportRequest& request) {
+    const auto format = report_format(request);
+    const bool is_text = format == "md" || format == "csv";
+    if (request.output == "-" || (request.output.empty() && is_text)) {
+        print(rendered_report(request, format, load_inputs(request.paths)));
+        return ExitCode::done;
+    }
+    const auto output = host::path_from(request.output.empty() ? "slotbench-report." + format : request.output);
+    host::check_writable(output);
+    const auto inputs = load_inputs(request.paths);
+    refuse_to_replace_input(output, inputs);
+    host::replace_file(output, rendered_report(request, format, inputs));
+    if (!host::is_stream(output)) {
+        print("Saved " + printable(host::path_text(std::filesystem::absolute(output).lexically_normal())) + "\n");
+    }
+    return ExitCode::done;
+}
+
+}  // namespace
+
+void add_report_command(CLI::App& app, Action& action) {
+    const auto request = std::make_shared<ReportRequest>();
+    auto* command =
+        app.add_subcommand("report", "Make a page, a chart, a forum post or a spreadsheet of saved results");
+    command->add_option("PATH", request->paths, "Result files, or folders to search")->required();
+    command->add_option("--format", request->format, "Default: as the name of --output ends, else html")
+        ->transform(CLI::IsMember({"html", "svg", "md", "csv"}, CLI::ignore_case));
+    command
+        ->add_option("--chart", request->chart,
+                     "The chart for svg: slots (the default), standing, probes, path, a benchmark's name, or "
+                     "cpu-time-upload, -download or -net")
+        ->type_name("NAME")
+        ->check(not_blank());
+    command
+        ->add_option("--output", request->output,
+                     "Write here; - is stdout (default: slotbench-report.html or .svg; stdout for md and csv)")
+        ->type_name("FILE")
+        ->check(not_blank());
+    command->callback([request, &action] { action = [request] { return write_report(*request); }; });
+}
 
 }  // namespace slotbench::cli

@@ -1,30 +1,26 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "slotbench/analysis/identity.hpp"
 #include "slotbench/base/text.hpp"
 #include "slotbench/report/compare_output.hpp"
 #include "slotbench/report/findings.hpp"
-#include "slotbench/report/numbers.hpp"
 #include "slotbench/report/tables.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
 namespace {
 
-std::string terminal_table(const Table& table) {
-    auto text = "  " + printable(table.caption) + "\n";
+std::string terminal_table(const Table& table, const std::string& indent) {
+    auto text = indent + printable(table.caption) + "\n";
     if (!table.rows.empty()) {
         auto rows = table.rows;
         rows.insert(rows.begin(), table.heading);
-        text += text_table(rows, table.alignment, "    ");
+        text += text_table(rows, table.alignment, indent + "  ");
     }
     for (const auto& note : table.notes) {
-        text += wrapped(note, "    ");
+        text += wrapped(note, indent + "  ");
     }
     for (const auto& warning : table.warnings) {
-        text += wrapped(warning, "    Warning: ");
+        text += wrapped(warning, indent + "  Warning: ");
     }
     return text;
 }
@@ -33,23 +29,9 @@ std::string terminal_group(const analysis::Group& group, const Findings& finding
     auto text = printable(group_heading(group)) + "\n";
     const auto tables = main_tables(group);
     for (const auto& table : tables) {
-        text += (&table == &tables.front() ? "" : "\n") + terminal_table(table);
+        text += (&table == &tables.front() ? "" : "\n") + terminal_table(table, "  ");
     }
     return findings.empty() ? text : text + "\n" + findings_text(findings);
-}
-
-Row outlier_row(const analysis::Outlier& outlier) {
-    const auto& result = outlier.run->result;
-    const auto& unit = outlier.benchmark->unit;
-    const auto machine = result.platform.machine.value_or("");
-    return {marked(machine.empty() ? outlier.run->file : machine, result),
-            result.device ? result.device->address.value_or(analysis::slot_name(result)) : "",
-            benchmark_label({outlier.benchmark->name}),
-            format_value(outlier.value) + " " + unit,
-            format_value(outlier.median) + " " + unit,
-            format_percent(outlier.worse_by),
-            std::to_string(outlier.peers),
-            outlier.run->file};
 }
 
 }  // namespace
@@ -85,26 +67,7 @@ std::string comparisons_text(const analysis::Group& group) {
 }
 
 std::string survey_text(const analysis::Survey& survey) {
-    const auto judged = counted(survey.judged_gpus, "GPU");
-    auto text = fmt::format("None of {} stands out from those in the same position on like machines.\n", judged);
-    if (!survey.outliers.empty()) {
-        std::vector<Row> rows{{"machine", "address", "benchmark", "value", "median", "worse by", "of GPUs", "file"}};
-        std::ranges::transform(survey.outliers, std::back_inserter(rows), outlier_row);
-        const auto right = Align::right;
-        text = fmt::format("Outliers against the same position on like machines: {} of {}, the worst first.\n",
-                           survey.outlying_gpus, judged) +
-               text_table(rows, {Align::left, Align::left, Align::left, right, right, right, right}, "  ");
-    }
-    if (!survey.unjudged.empty()) {
-        constexpr std::size_t most_named = 10;
-        text += fmt::format("Not judged, for want of a headline that {} like GPUs share: {}.\n", analysis::least_peers,
-                            counted(survey.unjudged.size(), "GPU"));
-        for (const auto* run : std::span(survey.unjudged).first(std::min(survey.unjudged.size(), most_named))) {
-            text += "  " + printable(run->file) + "\n";
-        }
-        text += survey.unjudged.size() > most_named ? "  --json lists the rest.\n" : "";
-    }
-    return text;
+    return terminal_table(outlier_table(survey), "");
 }
 
 }  // namespace slotbench::report

@@ -57,7 +57,7 @@ std::optional<Finding> chipset_finding(const Comparison& comparison, const Diffe
     const auto hops = far->chipset_hops.value_or(0) - *near->chipset_hops;
     const auto route = far->route.empty() ? "" : fmt::format(" Its path is {}.", fmt::join(far->route, " > "));
     return Finding{"chipset_cost",
-                   hops == 1 ? fmt::format("One chipset hop adds all {}.", amount_text(latency))
+                   hops == 1 ? fmt::format("The chipset adds {}, in a single hop.", amount_text(latency))
                              : fmt::format("The chipset adds {} in all, or {} per hop.", amount_text(latency),
                                            amount_text(latency, hops)),
                    fmt::format("{} lies {} further from the CPU than {}.{}{}", comparison.other_label,
@@ -72,13 +72,15 @@ std::optional<Finding> held_down_finding(const Comparison& comparison) {
         return std::nullopt;
     }
     const auto probe = hits->other->point.bytes_per_probe;
+    const auto cause =
+        probe ? fmt::format(" The CPU saw a coherence probe for every {} bytes read.", format_value(*probe))
+              : " A hit moves no data over the link, but may send the CPU a coherence probe.";
     return Finding{
         "hit_bandwidth",
-        fmt::format("The platform holds cache-hit bandwidth in {} down to {}.", comparison.other_label,
-                    figure_text(*hits->other)),
-        difference_evidence(comparison, *hits) +
-            (probe ? fmt::format(" The CPU saw a coherence probe for every {} bytes read.", format_value(*probe))
-                   : " A hit moves no data over the link, but may send the CPU a coherence probe.")};
+        fmt::format("The platform holds cache-hit bandwidth in {} down to {}{}.", comparison.other_label,
+                    figure_text(*hits->other),
+                    shows_cache_hits(*comparison.other) ? "" : ", unless the GPU does not cache host memory"),
+        difference_evidence(comparison, *hits) + cause};
 }
 
 std::optional<Finding> probes_finding(const Comparison& comparison, const Difference& gpu_side) {

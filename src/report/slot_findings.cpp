@@ -96,8 +96,7 @@ std::optional<Finding> hit_bandwidth_finding(const analysis::Pool& pool) {
     if (share >= least_share_of_vram) {
         return Finding{"hit_bandwidth", "The platform does not hold cache-hit bandwidth down.", evidence};
     }
-    // Only a cache can answer faster than the link.
-    if (caches || host->value > path_limit_gb_per_s(pool).value_or(host->value)) {
+    if (shows_cache_hits(pool)) {
         return Finding{"hit_bandwidth", "The platform holds cache-hit bandwidth down.", evidence};
     }
     return Finding{"hit_bandwidth",
@@ -185,6 +184,13 @@ std::optional<bool> caches_host_memory(const analysis::Pool& pool) {
         return point.cold != true && point.size_bytes && *point.size_bytes <= fits_any_cache;
     };
     return std::ranges::any_of(analysis::curve_of(*latency), would_have_hit) ? std::optional(false) : std::nullopt;
+}
+
+bool shows_cache_hits(const analysis::Pool& pool) {
+    const auto* hits = pool.find("gpu-host-bandwidth");
+    // Only a cache can answer faster than the link.
+    return hits != nullptr && (hits->published || caches_host_memory(pool) == true ||
+                               hits->value > path_limit_gb_per_s(pool).value_or(hits->value));
 }
 
 Findings slot_findings(const analysis::Pool& pool) {

@@ -115,9 +115,10 @@ Table headline_table(const analysis::Pool& pool) {
     return table;
 }
 
-std::vector<Table> main_tables(const analysis::Group& group) {
+std::vector<Table> main_tables(const analysis::Group& group, std::size_t most) {
     std::vector<Table> tables;
-    std::ranges::transform(group.comparisons, std::back_inserter(tables), difference_table);
+    std::ranges::transform(std::span(group.comparisons).first(std::min(most, group.comparisons.size())),
+                           std::back_inserter(tables), difference_table);
     if (tables.empty()) {
         tables.push_back(headline_table(group.pools.front()));
     }
@@ -158,7 +159,7 @@ std::vector<std::string> citations_of(const analysis::Study& study) {
     for (const auto& group : study) {
         for (const auto& pool : group.pools) {
             if (const auto& citation = pool.result().citation) {
-                add_line_once(lines, "Published figures: " + citation_text(*citation));
+                add_line_once(lines, citation_text(*citation));
             }
         }
     }

@@ -88,7 +88,8 @@ std::string verdict_text(const analysis::Difference& difference) {
 }
 
 std::string citation_text(const results::Citation& citation) {
-    return fmt::format("{}: {}{}", citation.author, citation.title, citation.url ? ", " + *citation.url : "");
+    return fmt::format("Published figures: {}, {}{}", citation.author, citation.title,
+                       citation.url ? ", " + *citation.url : "");
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

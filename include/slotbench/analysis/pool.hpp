@@ -68,7 +68,8 @@ std::optional<double> usable_value(const results::Point& point);
 /// A point's place on its curve: its size, load or time.
 std::optional<double> position_of(const results::Point& point);
 
-/// The measured points of a figure's curve in rising position, each the mean of the runs that have it.
+/// The measured points of a figure's curve in rising position, each the mean of the runs that have its size.
+/// A curve by load or time is that of the newest run.
 std::vector<results::Point> curve_of(const Figure& figure);
 
 }  // namespace slotbench::analysis

@@ -34,6 +34,9 @@ std::optional<Finding> standing_of(const analysis::Comparison& comparison);
 /// Whether the GPU's caches hold host memory; nothing where the latency curve does not tell.
 std::optional<bool> caches_host_memory(const analysis::Pool& pool);
 
+/// Whether the headline of gpu-host-bandwidth is known to have come from a cache.
+bool shows_cache_hits(const analysis::Pool& pool);
+
 /// Those of a group's first few comparisons, and then those of its first few slots.
 Findings group_findings(const analysis::Group& group);
 

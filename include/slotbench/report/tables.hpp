@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "slotbench/analysis/outliers.hpp"
 #include "slotbench/analysis/study.hpp"
 #include "slotbench/report/text_table.hpp"
 
@@ -16,6 +18,10 @@ struct Table {
     std::vector<Row> rows;
     std::vector<std::string> warnings;
     std::vector<std::string> notes;
+
+    [[nodiscard]] bool aligns_right(std::size_t column) const {
+        return column < alignment.size() && alignment[column] == Align::right;
+    }
 };
 
 /// Baseline, other, difference, ratio and verdict for each benchmark.
@@ -25,13 +31,16 @@ Table difference_table(const analysis::Comparison& comparison);
 Table headline_table(const analysis::Pool& pool);
 
 /// The differences of a group, or its headlines where it has nothing to compare.
-std::vector<Table> main_tables(const analysis::Group& group);
+std::vector<Table> main_tables(const analysis::Group& group, std::size_t most = SIZE_MAX);
 
 /// A column for each of the first few pools; facts that none of them recorded are left out.
 Table facts_table(const analysis::Group& group);
 
 /// A row for each pool of these groups, with its main figure.
 Table overview_table(std::span<const analysis::Group* const> groups);
+
+/// The caption is the verdict, and there is a row for each outlying headline.
+Table outlier_table(const analysis::Survey& survey);
 
 /// The sources of a study's published figures, each once.
 std::vector<std::string> citations_of(const analysis::Study& study);

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace slotbench::report {
+
+enum class Scale { linear, logarithmic, bytes };
+
+struct Tick {
+    double value = 0;
+    std::string label;
+};
+
+/// Round limits and ticks for a range of values. A linear axis starts at zero; the others need values above it.
+class Axis {
+public:
+    Axis(Scale scale, double least, double most, std::size_t most_ticks);
+
+    /// From 0 at the low end to 1 at the high end. What lies beyond an end is held to it.
+    [[nodiscard]] double share_of(double value) const;
+    [[nodiscard]] const std::vector<Tick>& ticks() const { return ticks_; }
+
+private:
+    void lay_out_linear(double most, std::size_t most_ticks);
+    void lay_out_logarithmic(double least, double most, std::size_t most_ticks);
+    void lay_out_bytes(double least, double most, std::size_t most_ticks);
+
+    Scale scale_;
+    double low_ = 0;
+    double high_ = 1;
+    std::vector<Tick> ticks_;
+};
+
+}  // namespace slotbench::report

@@ -1,0 +1,4 @@
+# In the order that assets.cpp expects.
+set(report_assets chart.css page.css tips.js)
+list(TRANSFORM report_assets PREPEND ${CMAKE_CURRENT_LIST_DIR}/assets/)
+slotbench_embed_text(slotbench_report report_assets.inc ${report_assets})

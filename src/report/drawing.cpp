@@ -1,0 +1,113 @@
+#include "slotbench/report/drawing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "slotbench/base/text.hpp"
+#include "slotbench/report/escaping.hpp"
+
+namespace slotbench::report {
+namespace {
+
+/// In ems. The bytes after a character's first count for nothing.
+double byte_width(char c) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte >= 0x80) {
+        return byte < 0xc0 ? 0 : byte > 0xe2 ? 1 : 0.62;
+    }
+    if (std::string_view(" .,:;()[]ijlftr-/I").find(c) != std::string_view::npos) {
+        return 0.36;
+    }
+    return (c >= 'A' && c <= 'Z') || c == 'm' || c == 'w' || c == '%' ? 0.76 : 0.6;
+}
+
+}  // namespace
+
+double text_width(std::string_view text, double font_px) {
+    double ems = 0;
+    for (const char c : text) {
+        ems += byte_width(c);
+    }
+    return ems * font_px;
+}
+
+std::string fitted(std::string_view text, double width, double font_px) {
+    auto safe = printable(text);
+    if (text_width(safe, font_px) <= width) {
+        return safe;
+    }
+    std::size_t length = 0;
+    for (double used = 1; length < safe.size(); ++length) {
+        used += byte_width(safe[length]);
+        if (used * font_px > width) {
+            break;
+        }
+    }
+    return safe.substr(0, length) + "…";
+}
+
+void Drawing::begin_group(std::string_view classes, std::string_view tip) {
+    body_ += fmt::format("<g class=\"{}\">", classes);
+    body_ += tip.empty() ? "" : "<title>" + escape_markup(tip) + "</title>";
+}
+
+void Drawing::end_group() {
+    body_ += "</g>\n";
+}
+
+void Drawing::text(Spot baseline, std::string_view classes, std::string_view text) {
+    body_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" class="{}">{}</text>)", baseline.x, baseline.y, classes,
+                         escape_markup(text));
+}
+
+double Drawing::paragraph(Spot baseline, std::string_view classes, std::string_view text, double font_px) {
+    const double room = width_ - 2 * baseline.x;
+    std::string line;
+    const auto flush = [&] {
+        this->text(baseline, classes, fitted(line, room, font_px));
+        baseline.y += 1.4 * font_px;
+        line.clear();
+    };
+    for (const auto word : split(text, ' ')) {
+        if (!line.empty() && text_width(line + ' ', font_px) + text_width(word, font_px) > room) {
+            flush();
+        }
+        line += (line.empty() ? "" : " ") + std::string(word);
+    }
+    if (!line.empty()) {
+        flush();
+    }
+    return baseline.y;
+}
+
+void Drawing::line(Spot from, Spot to, std::string_view classes) {
+    body_ += fmt::format(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" class="{}"/>)", from.x, from.y, to.x, to.y, classes);
+}
+
+void Drawing::box(Spot corner, Spot size, std::string_view classes, double radius) {
+    body_ += fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" rx="{:g}" class="{}"/>)",
+                         corner.x, corner.y, std::max(0.0, size.x), std::max(0.0, size.y), radius, classes);
+}
+
+void Drawing::polyline(std::span<const Spot> spots, std::string_view classes) {
+    body_ += "<polyline points=\"";
+    for (const auto& spot : spots) {
+        body_ += fmt::format("{:.1f},{:.1f} ", spot.x, spot.y);
+    }
+    body_ += fmt::format("\" class=\"{}\"/>\n", classes);
+}
+
+void Drawing::marker(Spot centre, std::size_t style, std::string_view classes) {
+    constexpr std::array shapes{"m-3.4 0a3.4 3.4 0 1 0 6.8 0a3.4 3.4 0 1 0-6.8 0", "m-3-3h6v6h-6z", "m0-4.2 4 7h-8z",
+                                "m0-4.3 4.3 4.3-4.3 4.3-4.3-4.3z", "m0 4.2 4-7h-8z"};
+    body_ += fmt::format(R"(<path d="M{:.1f} {:.1f}{}" class="{}"/>)", centre.x, centre.y,
+                         shapes.at(style % shapes.size()), classes);
+}
+
+void Drawing::place(const Drawing& inner, Spot corner) {
+    body_ += fmt::format("<g transform=\"translate({:.1f} {:.1f})\">\n{}</g>\n", corner.x, corner.y, inner.body_);
+}
+
+}  // namespace slotbench::report

@@ -1,0 +1,220 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "slotbench/analysis/outliers.hpp"
+#include "slotbench/analysis/published.hpp"
+#include "slotbench/base/version.hpp"
+#include "slotbench/report/assets.hpp"
+#include "slotbench/report/escaping.hpp"
+#include "slotbench/report/formats.hpp"
+#include "slotbench/report/html_parts.hpp"
+#include "slotbench/report/wording.hpp"
+
+namespace slotbench::report {
+namespace {
+
+// These keep the page small enough to open at once, however many files there are.
+constexpr std::size_t most_groups_in_full = 12;
+constexpr std::size_t groups_shown_of_many = 3;
+constexpr std::size_t most_tables_of_group = 8;
+constexpr std::size_t most_rows_in_list = 2000;
+
+std::string html_section(std::string_view heading, const std::string& markup) {
+    return markup.empty() ? "" : html_wrapper("section", "", html_element("h2", "", heading) + markup);
+}
+
+Table shortened(Table table) {
+    if (table.rows.size() > most_rows_in_list) {
+        table.notes.push_back(fmt::format("These are the first {} of {} rows; `slotbench compare` prints them all.",
+                                          most_rows_in_list, table.rows.size()));
+        table.rows.resize(most_rows_in_list);
+    }
+    return table;
+}
+
+/// What a reader must know before believing a finding.
+std::string caveats_markup(const analysis::Group& group) {
+    std::vector<std::string> messages;
+    if (const auto& result = group.pools.front().result(); group.comparisons.empty() && !result.citation) {
+        messages.push_back("There is nothing to compare yet. " + next_step(result));
+    }
+    for (std::size_t i = 0; i < std::min(group.comparisons.size(), most_tables_of_group); ++i) {
+        for (const auto& warning : group.comparisons[i].warnings) {
+            if (std::ranges::count(messages, warning.message) == 0) {
+                messages.push_back(warning.message);
+            }
+        }
+    }
+    std::string markup;
+    for (const auto& message : messages) {
+        markup += html_element("p", group.comparisons.empty() ? "advice" : "warning", message);
+    }
+    return markup;
+}
+
+std::string findings_list(std::span<const Finding> findings) {
+    std::string items;
+    for (const auto& finding : findings) {
+        items += html_finding(finding, "");
+    }
+    return html_wrapper("ul", "findings", items);
+}
+
+std::string findings_of_one(const analysis::Group& group) {
+    auto findings = group_findings(group);
+    if (findings.empty() && !group.comparisons.empty() && caveats_markup(group).empty()) {
+        findings.push_back(
+            {"", "No difference stands out from the noise.", "The tables give each figure and its interval."});
+    }
+    if (findings.empty()) {
+        return caveats_markup(group);
+    }
+    return html_wrapper("ul", "leads", html_finding(findings.front(), "card lead")) + caveats_markup(group) +
+           findings_list(std::span(findings).subspan(1));
+}
+
+std::string findings_of_several(Groups groups) {
+    std::string items;
+    for (const auto* group : groups) {
+        if (const auto findings = group_findings(*group); !findings.empty()) {
+            items += html_finding(findings.front(), "card", group_heading(*group));
+        }
+    }
+    return html_wrapper("ul", "leads", items);
+}
+
+std::string outliers_markup(std::span<const analysis::Run> runs) {
+    const auto survey = analysis::survey_of(runs);
+    return survey.judged_gpus == 0 ? "" : html_table(shortened(outlier_table(survey)));
+}
+
+std::string figures_markup(const analysis::Group& group) {
+    const std::array<const analysis::Group*, 1> groups{&group};
+    std::vector<const Chart*> leading;
+    std::vector<const Chart*> diagrams;
+    std::string small;
+    const auto charts = charts_of(groups);
+    for (const auto& chart : charts) {
+        if (chart.name == "probes" || chart.name == "path") {
+            diagrams.push_back(&chart);
+        } else if (!std::holds_alternative<CurvePlot>(chart.plot)) {
+            continue;  // The slot bars stand above, and the tables hold the headlines.
+        } else if (chart.name.starts_with("gpu-host-") || !group.pools.front().result().device) {
+            leading.push_back(&chart);
+        } else {
+            small += html_figure(chart, FigureSize::third);
+        }
+    }
+    std::string markup;
+    for (const auto* row : {&leading, &diagrams}) {
+        for (const auto* chart : *row) {
+            const bool alone = chart == row->back() && row->size() % 2 == 1;
+            markup += html_figure(*chart, alone ? FigureSize::full : FigureSize::half);
+        }
+    }
+    return html_wrapper("div", "figures", markup) + html_wrapper("div", "figures thirds", small);
+}
+
+std::string tables_markup(const analysis::Group& group, bool fold_facts) {
+    std::string markup;
+    for (auto& table : main_tables(group, most_tables_of_group)) {
+        markup += html_table(shortened(std::move(table)));
+    }
+    const bool has_headlines = group.comparisons.empty() || group.pools.front().result().citation;
+    for (std::size_t i = 0; !has_headlines && i < std::min(group.pools.size(), most_tables_of_group); ++i) {
+        auto table = shortened(headline_table(group.pools[i]));
+        table.caption = "Headlines of " + table.caption;
+        markup += html_folded_table(std::move(table));
+    }
+    return markup + (fold_facts ? html_folded_table(facts_table(group)) : html_table(facts_table(group)));
+}
+
+std::string group_section(const analysis::Group& group) {
+    const auto findings = group_findings(group);
+    const auto further = std::span(findings).subspan(findings.empty() ? 0 : 1);
+    return html_section(group_heading(group),
+                        findings_list(further) + figures_markup(group) + tables_markup(group, true));
+}
+
+std::string page_footer(const analysis::Study& study, const std::string& body) {
+    auto lines = citations_of(study);
+    for (const auto& group : analysis::published_study()) {
+        const auto& citation = group.pools.front().result().citation;
+        const auto short_name = group.title.substr(0, group.title.find(" ("));
+        if (citation && body.find(escape_markup(short_name) + " ") != std::string::npos &&
+            std::ranges::count(lines, citation_text(*citation)) == 0) {
+            lines.push_back(citation_text(*citation));
+        }
+    }
+    lines.push_back("Report by slotbench " + version() + ". Point at a chart, or tap it, for the values.");
+    std::string markup;
+    for (const auto& line : lines) {
+        markup += html_element("p", "", line);
+    }
+    return html_wrapper("footer", "", markup);
+}
+
+std::string page_body(std::span<const analysis::Run> runs, const analysis::Study& study) {
+    const auto groups = pointers_to(study);
+    const auto shown =
+        Groups(groups).first(groups.size() <= most_groups_in_full ? groups.size() : groups_shown_of_many);
+    const bool one = groups.size() == 1;
+    auto markup = html_section(
+        "Findings", one ? findings_of_one(study.front()) : outliers_markup(runs) + findings_of_several(shown));
+    auto bars = standing_chart(groups);
+    bars = bars ? bars : slots_chart(groups);
+    const auto bars_markup = bars ? html_wrapper("div", "figures", html_figure(*bars, FigureSize::full)) : "";
+    if (one) {
+        markup += html_section("Charts", bars_markup + figures_markup(study.front())) +
+                  html_section("Tables", tables_markup(study.front(), false));
+    } else {
+        markup += html_section("Side by side", bars_markup);
+        for (const auto* group : shown) {
+            markup += group_section(*group);
+        }
+    }
+    const auto is_cut = [](const auto* group) { return group->comparisons.size() > most_tables_of_group; };
+    if (shown.size() < groups.size() || std::ranges::any_of(shown, is_cut)) {
+        auto table = overview_table(groups);
+        table.caption = counted(table.rows.size(), "slot") + " on " + counted(groups.size(), "machine");
+        markup += html_section(
+            "All results",
+            html_element("p", "note", "Not all are shown above. For the charts of one, report on its files alone.") +
+                html_folded_table(shortened(std::move(table))));
+    }
+    return markup;
+}
+
+}  // namespace
+
+std::string html_report(std::span<const analysis::Run> runs, const analysis::Study& study) {
+    const bool has_gpu =
+        std::ranges::any_of(runs, [](const analysis::Run& run) { return run.result.device.has_value(); });
+    const auto* topic = has_gpu ? "PCIe slot report" : "Host-to-host report";
+    const auto title = study.size() == 1 ? group_heading(study.front()) : counted(study.size(), "system") + " compared";
+    const auto header =
+        html_element("p", "subject", fmt::format("{} · {}", topic, counted(runs.size(), "result file"))) +
+        html_element("h1", "", title);
+    const auto body = page_body(runs, study);
+    return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>{} - slotbench</title>
+<style>
+{}{}</style>
+</head>
+<body>
+{}{}{}<script>
+{}</script>
+</body>
+</html>
+)",
+                       escape_markup(title), page_css(), chart_css(), html_wrapper("header", "", header),
+                       html_wrapper("main", "", body), page_footer(study, body), tips_script());
+}
+
+}  // namespace slotbench::report

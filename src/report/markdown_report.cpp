@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include "slotbench/report/escaping.hpp"
+#include "slotbench/report/findings.hpp"
+#include "slotbench/report/formats.hpp"
+#include "slotbench/report/tables.hpp"
+#include "slotbench/report/wording.hpp"
+
+namespace slotbench::report {
+namespace {
+
+std::string markdown_row(const Row& row) {
+    std::string text = "|";
+    for (const auto& cell : row) {
+        text += " " + escape_markdown(cell) + " |";
+    }
+    return text + "\n";
+}
+
+std::string markdown_table(const Table& table) {
+    auto text = "### " + escape_markdown(table.caption) + "\n\n";
+    if (!table.rows.empty()) {
+        text += markdown_row(table.heading) + "|";
+        for (std::size_t column = 0; column < table.heading.size(); ++column) {
+            text += table.aligns_right(column) ? "--:|" : "---|";
+        }
+        text += "\n";
+        for (const auto& row : table.rows) {
+            text += markdown_row(row);
+        }
+        text += "\n";
+    }
+    for (const auto& note : table.notes) {
+        text += escape_markdown(note) + "\n\n";
+    }
+    for (const auto& warning : table.warnings) {
+        text += "> **Warning:** " + escape_markdown(warning) + "\n\n";
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string markdown_report(const analysis::Study& study) {
+    std::string text;
+    for (const auto& group : study) {
+        text += "## " + escape_markdown(group_heading(group)) + "\n\n";
+        const auto findings = group_findings(group);
+        for (const auto& finding : findings) {
+            text += fmt::format("- **{}** {}\n", escape_markdown(finding.statement), escape_markdown(finding.evidence));
+        }
+        text += findings.empty() ? "" : "\n";
+        for (const auto& table : main_tables(group)) {
+            text += markdown_table(table);
+        }
+        text += markdown_table(facts_table(group));
+    }
+    for (const auto& citation : citations_of(study)) {
+        text += escape_markdown(citation) + "\n\n";
+    }
+    return text + "*Report by slotbench.*\n";
+}
+
+}  // namespace slotbench::report
