@@ -4,6 +4,7 @@ project(slotbench VERSION 0.1.0 DESCRIPTION "Measures what a PCIe slot costs" LA
 option(SLOTBENCH_TESTS "Build the tests" ON)
 option(SLOTBENCH_WERROR "Treat compiler warnings as errors" OFF)
 option(SLOTBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SLOTBENCH_STATIC_RUNTIME "Link libstdc++ and libgcc into release builds, which then need only glibc" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -17,6 +18,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/scripts/cmake)
 
 include(Dependencies)
+include(Platforms)
 include(Modules)
 include(Embedding)
 
@@ -44,6 +46,8 @@ file(GLOB module_lists CONFIGURE_DEPENDS src/*/CMakeLists.txt)
 foreach(module_list IN LISTS module_lists)
     include(${module_list})
 endforeach()
+
+include(Install)
 
 if(SLOTBENCH_TESTS)
     enable_testing()

@@ -1,5 +1,10 @@
-find_package(GTest REQUIRED)
-find_library(SLOTBENCH_RAPIDCHECK rapidcheck REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+    set(INSTALL_GTEST OFF CACHE BOOL "")
+    add_subdirectory(/usr/src/googletest googletest EXCLUDE_FROM_ALL)  # from Debian's googletest package
+else()
+    find_package(GTest REQUIRED)
+    find_library(SLOTBENCH_RAPIDCHECK rapidcheck REQUIRED)
+endif()
 
 # One test program for each folder that mirrors a module.
 foreach(module IN LISTS SLOTBENCH_MODULES)

@@ -1,6 +1,16 @@
 # The libraries that every module may include. All are used header-only, so the program needs none of them to run.
 add_library(slotbench_settings INTERFACE)
 
+# A cross compiler must not see the system's own C library, so it gets a folder of links to these headers alone.
+if(CMAKE_CROSSCOMPILING)
+    set(linked_headers ${PROJECT_BINARY_DIR}/linked-headers)
+    file(MAKE_DIRECTORY ${linked_headers})
+    foreach(entry IN ITEMS fmt nlohmann CLI asio asio.hpp vulkan vk_video volk.h volk.c)
+        file(CREATE_LINK /usr/include/${entry} ${linked_headers}/${entry} SYMBOLIC)
+    endforeach()
+    list(APPEND CMAKE_INCLUDE_PATH ${linked_headers})
+endif()
+
 foreach(header IN ITEMS fmt/format.h nlohmann/json.hpp CLI/CLI.hpp asio.hpp vulkan/vulkan_core.h volk.h volk.c)
     string(MAKE_C_IDENTIFIER "SLOTBENCH_FOLDER_OF_${header}" folder)
     find_path(${folder} ${header})

@@ -5,7 +5,9 @@
 #include "slotbench/base/version.hpp"
 #include "slotbench/cli/commands.hpp"
 #include "slotbench/cli/console.hpp"
+#include "slotbench/cli/manual.hpp"
 #include "slotbench/host/process.hpp"
+#include "slotbench/host/terminal.hpp"
 
 namespace slotbench::cli {
 namespace {
@@ -26,7 +28,7 @@ ExitCode dispatch(std::vector<std::string> arguments) {
     app.require_subcommand(0, 1);
     Action action;
     for (const auto add : {add_run_command, add_list_command, add_devices_command, add_topology_command,
-                           add_compare_command, add_report_command, add_net_command}) {
+                           add_compare_command, add_report_command, add_net_command, add_manual_command}) {
         add(app, action);
     }
     if (implies_run(arguments)) {
@@ -55,9 +57,9 @@ ExitCode dispatch(std::vector<std::string> arguments) {
     return action();
 }
 
-ExitCode run_program(int argc, char** argv) {
+ExitCode run_and_report(const std::vector<std::string>& arguments) {
     try {
-        return dispatch(host::start_process(argc, argv));
+        return dispatch(arguments);
     } catch (const Error& error) {
         print_problem(error.what());
         return error.code();
@@ -67,6 +69,21 @@ ExitCode run_program(int argc, char** argv) {
         print_problem(error.what());
     }
     return ExitCode::failed;
+}
+
+/// After a double-click the working folder is anybody's guess, and the window would close on the result.
+ExitCode run_program(int argc, char** argv) {
+    const auto arguments = host::start_process(argc, argv);
+    const bool double_clicked = arguments.empty() && host::has_own_window();
+    if (double_clicked) {
+        host::enter_program_folder();
+    }
+    const auto code = run_and_report(arguments);
+    if (double_clicked && code != ExitCode::terminated) {
+        print_aside("\nPress Enter to close this window.\n");
+        host::wait_for_enter();
+    }
+    return code;
 }
 
 }  // namespace

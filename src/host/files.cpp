@@ -104,8 +104,9 @@ void check_writable(const Path& path) {
     const auto status = std::filesystem::status(path, error);
     if (std::filesystem::is_directory(status) || !path.has_filename()) {
         error = std::make_error_code(std::errc::is_a_directory);
-    } else if (error != std::errc::filename_too_long) {
-        error = write_new_durably(DraftFile(followed(path)).path(), "");
+    } else {
+        error = check_file_name(path);
+        error = error ? error : write_new_durably(DraftFile(followed(path)).path(), "");
     }
     if (error) {
         throw write_failure(ExitCode::bad_input, path, error);

@@ -20,4 +20,7 @@ std::error_code rename_replacing(const Path& from, const Path& to);
 /// Gives std::errc::file_exists where `to` is taken.
 std::error_code rename_without_replacing(const Path& from, const Path& to);
 
+/// Whether a file could have the last part of the path as its name.
+std::error_code check_file_name(const Path& path);
+
 }  // namespace slotbench::host

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -33,7 +34,7 @@ public:
 
 private:
     std::vector<int> cpus_before_ = allowed_cpus();
-    std::vector<unsigned long> policy_nodes_before_;
+    std::vector<std::uint64_t> mask_before_;  ///< the memory policy's nodes on Linux, the process's CPUs on Windows
     int policy_before_ = 0;
     bool cpus_bound_ = false;
     bool memory_bound_ = false;

@@ -12,4 +12,9 @@ bool is_terminal(Stream stream);
 /// Writes UTF-8 at once. Returns false if it could not.
 bool write_text(Stream stream, std::string_view text);
 
+/// Whether the terminal was opened for this process alone, and so closes with it. Never on Linux.
+bool has_own_window();
+
+void wait_for_enter();
+
 }  // namespace slotbench::host

@@ -58,4 +58,8 @@ std::error_code rename_without_replacing(const Path& from, const Path& to) {
     return ::access(to.c_str(), F_OK) == 0 ? std::make_error_code(std::errc::file_exists) : rename_replacing(from, to);
 }
 
+std::error_code check_file_name(const Path& path) {
+    return error_unless(::access(path.c_str(), F_OK) == 0 || errno != ENAMETOOLONG);
+}
+
 }  // namespace slotbench::host

@@ -12,8 +12,8 @@
 namespace slotbench::host {
 namespace {
 
-using NodeMask = std::vector<unsigned long>;
-constexpr std::size_t node_word_bits = 8 * sizeof(unsigned long);
+using NodeMask = std::vector<std::uint64_t>;
+constexpr std::size_t node_word_bits = 64;
 constexpr std::size_t node_limit = 1024;
 
 NodeMask empty_node_mask() {
@@ -45,9 +45,9 @@ std::vector<NumaNode> native_numa_nodes() {
 
 NumaBinding::NumaBinding(const NumaNode& node) : cpus_bound_(!node.cpus.empty() && restrict_to_cpus(node.cpus)) {
     const auto id = static_cast<std::size_t>(node.id);
-    if (node.has_memory && id < node_limit && get_memory_policy(&policy_before_, policy_nodes_before_, 0)) {
+    if (node.has_memory && id < node_limit && get_memory_policy(&policy_before_, mask_before_, 0)) {
         auto mask = empty_node_mask();
-        mask[id / node_word_bits] = 1UL << (id % node_word_bits);
+        mask[id / node_word_bits] = std::uint64_t{1} << (id % node_word_bits);
         // A strict binding would have the kernel kill a process when the node is full.
         memory_bound_ = set_memory_policy(MPOL_PREFERRED, mask);
     }
@@ -55,7 +55,7 @@ NumaBinding::NumaBinding(const NumaNode& node) : cpus_bound_(!node.cpus.empty() 
 
 NumaBinding::~NumaBinding() {
     if (memory_bound_) {
-        set_memory_policy(policy_before_, policy_nodes_before_);
+        set_memory_policy(policy_before_, mask_before_);
     }
     if (cpus_bound_) {
         restrict_to_cpus(cpus_before_);

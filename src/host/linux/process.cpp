@@ -3,6 +3,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 
 namespace slotbench::host {
 namespace {
@@ -44,6 +45,11 @@ std::optional<ExitCode> stop_request() {
 std::optional<std::string> environment_variable(const char* name) {
     const char* value = std::getenv(name);
     return value == nullptr || *value == '\0' ? std::nullopt : std::optional<std::string>(value);
+}
+
+void enter_program_folder() {
+    std::error_code ignored;
+    std::filesystem::current_path(std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path(), ignored);
 }
 
 }  // namespace slotbench::host

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 
 #include "slotbench/host/process.hpp"
 
@@ -28,6 +29,14 @@ bool write_text(Stream stream, std::string_view text) {
         text.remove_prefix(written > 0 ? static_cast<std::size_t>(written) : 0);
     }
     return true;
+}
+
+bool has_own_window() {
+    return false;
+}
+
+void wait_for_enter() {
+    std::getchar();
 }
 
 }  // namespace slotbench::host

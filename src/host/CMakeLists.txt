@@ -1,0 +1,5 @@
+if(WIN32)
+    target_link_libraries(slotbench_host PUBLIC cfgmgr32 setupapi powrprof winmm)
+    enable_language(RC)
+    target_sources(slotbench PRIVATE ${CMAKE_CURRENT_LIST_DIR}/windows/slotbench.rc)
+endif()

@@ -1,0 +1,16 @@
+#include "slotbench/base/error.hpp"
+#include "slotbench/host/perf_events.hpp"
+
+namespace slotbench::host {
+
+EventCounter::EventCounter(const std::vector<EncodedEvent>& /*events*/) {
+    throw Unsupported("counting probes needs Linux's perf events");
+}
+
+EventCounter::~EventCounter() = default;
+
+std::optional<double> EventCounter::total() const {
+    return std::nullopt;
+}
+
+}  // namespace slotbench::host

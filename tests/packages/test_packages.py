@@ -1,0 +1,107 @@
+"""slotbench does its job outside the checkout, however it got there."""
+import json
+import os
+import re
+import shutil
+import subprocess
+import zipfile
+
+import pytest
+
+from harness import BUILD, ROOT, SCHEMA, benchmark, environment, load_result
+
+WINDOWS_BUILD = ROOT / "build-windows"
+LIBRARIES = ["asio", "cli11", "fmt", "nlohmann-json", "volk", "vulkan-headers", "websocketpp", "gcc-runtime"]
+from_source = pytest.mark.skipif(not os.environ.get("SLOTBENCH_TEST_FROM_SOURCE"), reason="needs --from-source")
+
+
+def output_of(*command, **options):
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def check_main_job(program, folder):
+    folder.mkdir()
+    output_of(program, "run", "gpu-host-latency", "--quick", "--precision", "20", cwd=folder, env=environment())
+    (file,) = folder.glob("results/*/*.json")
+    assert benchmark(load_result(file), "gpu-host-latency")["headline"]["value"] > 0
+    output_of(program, "report", "results", "--output", "report.html", cwd=folder)
+    assert "<svg" in (folder / "report.html").read_text(encoding="utf-8")
+
+
+def check_prefix(prefix, tmp_path):
+    check_main_job(prefix / "bin/slotbench", tmp_path / "empty folder")
+    assert json.loads((prefix / "share/slotbench/schema.json").read_text()) == SCHEMA
+    page = subprocess.run(["groff", "-k", "-man", "-ww", "-Tutf8", "-P-cbou", prefix / "share/man/man1/slotbench.1"],
+                          capture_output=True, text=True, check=True)
+    assert page.stderr == "" and "slotbench topology" in page.stdout
+    completion = prefix / "share/bash-completion/completions/slotbench"
+    assert "_slotbench" in output_of("bash", "-c", 'source "$0" && complete -p slotbench', completion)
+    assert (prefix / "share/doc/slotbench/LICENSE").read_text() == (ROOT / "LICENSE").read_text()
+    for name in LIBRARIES:
+        assert "copyright" in (prefix / f"share/doc/slotbench/licenses/{name}.txt").read_text().lower()
+
+
+@pytest.fixture(scope="module")
+def dist(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist") / "with space"
+    output_of(ROOT / "scripts/package", "linux", "--linux-build", BUILD, "--output", folder)
+    return folder
+
+
+def test_cmake_install(tmp_path):
+    output_of("cmake", "--install", BUILD, "--prefix", tmp_path / "a prefix")
+    check_prefix(tmp_path / "a prefix", tmp_path)
+
+
+def test_the_deb(dist, tmp_path):
+    (deb,) = dist.glob("slotbench_*.deb")
+    assert re.fullmatch(r"libvulkan1, libc6 \(>= [\d.]+\)\n", output_of("dpkg-deb", "--field", deb, "Depends"))
+    for line in output_of("dpkg-deb", "--contents", deb).splitlines():
+        assert re.match(r"[d-]rw.r-.r-. root/root ", line)
+    output_of("dpkg-deb", "--extract", deb, tmp_path / "root")
+    check_prefix(tmp_path / "root/usr", tmp_path)
+
+
+def test_the_tarball_needs_only_glibc(dist, tmp_path):
+    (tarball,) = dist.glob("slotbench-*.tar.gz")
+    output_of("tar", "-xf", tarball, "-C", tmp_path)
+    (prefix,) = tmp_path.iterdir()
+    needed = re.findall(r"NEEDED +(\w+)", output_of("objdump", "-p", prefix / "bin/slotbench"))
+    assert "libc" in needed and set(needed) <= {"libc", "libm", "libdl", "libpthread", "ld"}
+    check_prefix(prefix, tmp_path)
+
+
+def test_the_zip(tmp_path):
+    if not (WINDOWS_BUILD / "slotbench.exe").exists():
+        pytest.skip("scripts/test-windows has not made the Windows build")
+    output_of(ROOT / "scripts/package", "windows", "--windows-build", WINDOWS_BUILD, "--output", tmp_path)
+    (file,) = tmp_path.glob("slotbench-*-windows-*.zip")
+    with zipfile.ZipFile(file) as archive:
+        names = {name.removeprefix(file.stem + "/") for name in archive.namelist()}
+        assert archive.read(file.stem + "/slotbench.exe").startswith(b"MZ")
+    assert names >= {"LICENSE", "schema.json", "docs/windows.md",
+                     *(f"licenses/{name}.txt" for name in [*LIBRARIES, "mingw-w64"])}
+
+
+@pytest.mark.parametrize("arguments", [["macos"], ["--output"], ["--linux-build", "/nonexistent"]])
+def test_bad_arguments(arguments):
+    done = subprocess.run([ROOT / "scripts/package", *arguments], capture_output=True, text=True)
+    assert done.returncode == 2 and len(done.stderr.splitlines()) == 1
+
+
+@from_source
+@pytest.mark.parametrize("origin", ["clone", "archive"])
+def test_a_build_from_source(origin, tmp_path):
+    source = tmp_path / "source tree"
+    if origin == "clone":
+        output_of("git", "clone", ROOT.as_uri(), source)
+    else:
+        output_of("git", "-C", ROOT, "archive", "--prefix", "source tree/", "--output", tmp_path / "source.tar", "HEAD")
+        output_of("tar", "-xf", "source.tar", cwd=tmp_path)
+    commit = output_of("git", "-C", ROOT, "rev-parse", "HEAD")[:12]
+    assert commit in output_of(source / "scripts/run", "--version", cwd=tmp_path)
+    output_of("cmake", "--install", source / "build", "--prefix", tmp_path / "prefix")
+    shutil.rmtree(source)
+    check_prefix(tmp_path / "prefix", tmp_path)

@@ -1,0 +1,83 @@
+"""slotbench.exe under Wine, on lavapipe."""
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from harness import benchmark, load_result, parse_result, slotbench
+
+MEASURED = ["gpu-host-latency", "cpu-vram-latency", "upload-dma", "upload-cpu", "download-cpu"]
+BRIEFLY = ["--quick", "--precision", "20"]
+
+
+@pytest.fixture(scope="module")
+def saved(wine, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run") / "Messung ü 測定"
+    folder.mkdir()
+    done = wine.slotbench("run", *MEASURED, *BRIEFLY, "--slot", "Steckplatz ü 二", "--output-dir", "結果", cwd=folder)
+    (file,) = [path for path in folder.rglob("*") if path.is_file()]
+    assert "Messung ü 測定\\結果" in done.stdout
+    return file
+
+
+def test_the_system_layer(wine):
+    assert "[  PASSED  ]" in wine.run(wine.build / "tests/host_tests.exe", "--gtest_brief=1").stdout
+
+
+def test_it_needs_only_what_windows_has(wine):
+    headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", wine.build / "slotbench.exe"], text=True)
+    needed = set(re.findall(r"dll name: (\S+)\.dll", headers.lower()))
+    assert "kernel32" in needed
+    assert needed <= {"advapi32", "bcrypt", "cfgmgr32", "iphlpapi", "kernel32", "msvcrt", "mswsock", "powrprof",
+                      "setupapi", "user32", "winmm", "ws2_32"}
+
+
+def test_a_real_measurement(saved):
+    result = load_result(saved)
+    for name in MEASURED:
+        assert benchmark(result, name)["headline"]["value"] > 0
+    assert result["slot"]["label"] == "Steckplatz ü 二"
+    assert result["device"]["crosses_pcie"] is False
+    assert result["platform"]["os"].startswith("Wine") and result["platform"]["cpu"] and result["platform"]["machine"]
+
+
+def test_results_compare_across_systems(wine, saved, tmp_path):
+    shutil.copy(saved, tmp_path / "b-windows.json")
+    slotbench("run", MEASURED[0], *BRIEFLY, "--output", tmp_path / "a-linux.json")
+    on_linux = json.loads(slotbench("compare", "a-linux.json", "b-windows.json", "--json", cwd=tmp_path).stdout)
+    on_windows = json.loads(wine.slotbench("compare", "*.json", "--json", cwd=tmp_path).stdout)
+    (linux,), (windows,) = on_linux["comparisons"], on_windows["comparisons"]
+    assert linux["benchmark"] == MEASURED[0]
+    assert windows["delta"] == pytest.approx(linux["delta"])
+    assert windows["delta_ci95"] == pytest.approx(linux["delta_ci95"])
+
+
+def test_a_report(wine, saved, tmp_path):
+    wine.slotbench("report", saved.parent, "--output", "報告.html", cwd=tmp_path)
+    page = (tmp_path / "報告.html").read_text(encoding="utf-8")
+    assert "<svg" in page and "Steckplatz ü 二" in page
+
+
+def test_tcp_on_loopback_and_a_reason_for_raw_frames(wine):
+    result = parse_result(wine.slotbench("net", "run", "--quick", "--output", "-").stdout)
+    assert benchmark(result, "net-stream")["headline"]["value"] > 0
+    assert benchmark(result, "net-round-trip")["headline"]["value"] > 0
+    assert benchmark(result, "net-raw")["status"] == "skipped" and benchmark(result, "net-raw")["reason"]
+
+
+def test_a_path_that_cannot_be_written(wine, tmp_path):
+    assert "cannot write" in wine.slotbench("run", "--output", "absent\\x.json", cwd=tmp_path, code=2).stderr
+
+
+def test_a_double_click_and_then_ctrl_c(wine, tmp_path):
+    program = tmp_path / "Größe/slotbench.exe"
+    program.parent.mkdir()
+    shutil.copy(wine.build / "slotbench.exe", program)
+    screen = wine.run(wine.build / "tests/windows/double_click.exe", "Größe\\slotbench.exe", "gpu-vram-latency",
+                      cwd=tmp_path, code=130).stdout
+    assert "Größe" in screen and "interrupted" in screen
+    (file,) = tmp_path.rglob("*.json")
+    assert file.parents[1] == program.parent / "results"
+    assert benchmark(load_result(file), "gpu-host-latency")["status"] == "measured"
