@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "slotbench/host/files.hpp"
+#include "slotbench/net/interface.hpp"
+#include "slotbench/results/net.hpp"
+
+// What Linux's sysfs, and debugfs under it, tell about the device behind an interface. `stand_in` replaces /sys.
+
+namespace slotbench::net {
+
+using SysfsStandIn = std::optional<host::Path>;
+
+inline host::Path sysfs_root(const SysfsStandIn& stand_in) {
+    return stand_in.value_or("/sys");
+}
+
+struct InterfaceDevice {
+    std::optional<std::string> pci_address;
+    bool is_ntb = false;
+};
+
+InterfaceDevice device_behind(const Interface& network_interface, const SysfsStandIn& stand_in);
+
+results::NtbTransport read_ntb_transport(const SysfsStandIn& stand_in);
+
+/// How ntb_transport has moved frames in one direction.
+struct FrameMoves {
+    std::uint64_t by_dma = 0;
+    std::uint64_t by_cpu = 0;
+};
+
+struct QueueCounters {
+    FrameMoves sent;
+    FrameMoves received;
+};
+
+/// Reads a queue's `stats` file. Nothing unless all four counters are there; the file is empty while the link is down.
+std::optional<QueueCounters> parse_queue_stats(std::string_view text);
+
+/// The sum over the NTB's queues. Nothing where debugfs is unreadable, as it is to all but root.
+std::optional<QueueCounters> read_queue_counters(const std::string& pci_address, const SysfsStandIn& stand_in);
+
+/// DMA's share of the frames moved between two readings. Nothing if none moved, or if the counters were reset.
+std::optional<double> dma_share_between(const FrameMoves& before, const FrameMoves& after);
+
+}  // namespace slotbench::net

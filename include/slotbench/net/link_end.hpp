@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "slotbench/net/connection.hpp"
+#include "slotbench/net/interface_device.hpp"
+#include "slotbench/net/transfer.hpp"
+
+namespace slotbench::net {
+
+inline constexpr std::uint64_t protocol_version = 1;
+
+enum class Role { client, server };
+
+/// One end of a proven connection. The client and the server run the same code, each in its role.
+class LinkEnd {
+public:
+    LinkEnd(Connection& connection, Role role, SysfsStandIn sysfs);
+
+    /// Does this end's part of a transfer that both have agreed on. After Unsupported the connection can still be
+    /// used; after any other Error it cannot.
+    Outcome exchange(const Transfer& transfer);
+
+    [[nodiscard]] const std::optional<Interface>& network_interface() const { return interface_; }
+    [[nodiscard]] const InterfaceDevice& device() const { return device_; }
+
+private:
+    struct Readings;
+    [[nodiscard]] Readings read_meters() const;
+    template <class Work>
+    Outcome metered(bool sends, Work work);
+
+    Connection& connection_;
+    Role role_;
+    SysfsStandIn sysfs_;
+    std::optional<Interface> interface_;
+    InterfaceDevice device_;
+};
+
+/// How many CPUs other work keeps busy, watched for a fifth of a second.
+std::optional<double> measure_busy_cpus();
+
+}  // namespace slotbench::net

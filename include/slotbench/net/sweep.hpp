@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "slotbench/net/endpoint.hpp"
+#include "slotbench/net/interface_device.hpp"
+#include "slotbench/net/run_events.hpp"
+#include "slotbench/net/transfer.hpp"
+#include "slotbench/results/result.hpp"
+
+namespace slotbench::net {
+
+struct SweepRequest {
+    std::vector<Endpoint> peers;
+    std::optional<std::string> token;
+    std::vector<Kind> kinds{Kind::stream, Kind::round_trip, Kind::raw};
+    std::vector<std::uint64_t> sizes_bytes;  ///< empty for the default; a headline's size is always measured
+    std::optional<Seconds> duration;         ///< of each point
+    Seconds timeout{10};
+    bool quick = false;
+    bool reverse = false;
+    bool no_delay = false;
+    SysfsStandIn sysfs;
+};
+
+/// "peer-1" for the first.
+std::string peer_path_name(std::size_t index);
+
+/// Measures loopback, each peer alone, and then all peers at once, and adds the benchmarks to `result`. A path that
+/// fails is recorded as such, and the others go on. Throws Stopped after recording what was finished.
+void run_sweep(const SweepRequest& request, results::Result& result, const RunEvents& events);
+
+}  // namespace slotbench::net

@@ -1,0 +1,89 @@
+#include "slotbench/net/token.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <websocketpp/sha1/sha1.hpp>
+
+#include "slotbench/base/text.hpp"
+#include "slotbench/host/files.hpp"
+#include "slotbench/host/process.hpp"
+#include "slotbench/net/system.hpp"
+
+namespace slotbench::net {
+namespace {
+
+std::string sha1_of(std::string_view bytes) {
+    std::array<unsigned char, 20> digest{};
+    websocketpp::sha1::calc(bytes.data(), bytes.size(), digest.data());
+    return {digest.begin(), digest.end()};
+}
+
+std::string hexadecimal_of(std::string_view bytes) {
+    std::string text;
+    for (const char byte : bytes) {
+        text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+    }
+    return text;
+}
+
+std::string token_in_file(const std::string& file) {
+    std::string token;
+    try {
+        token = trim(host::read_file(host::path_from(file), 4096));
+    } catch (const Error& error) {
+        throw Error(ExitCode::bad_input, fmt::format("cannot use the token file {}: {}", file, error.what()));
+    }
+    if (token.empty()) {
+        throw Error(ExitCode::bad_input,
+                    fmt::format("the token file {} is empty. Put the same long random text in it on both ends.", file));
+    }
+    return token;
+}
+
+}  // namespace
+
+std::optional<std::string> read_token(const std::optional<std::string>& file) {
+    if (file) {
+        return token_in_file(*file);
+    }
+    const std::string token(trim(host::environment_variable("SLOTBENCH_TOKEN").value_or("")));
+    return token.empty() ? std::nullopt : std::optional(token);
+}
+
+std::string random_text() {
+    const auto bytes = random_value<std::array<char, 16>>();
+    return hexadecimal_of({bytes.data(), bytes.size()});
+}
+
+std::string hmac(std::string_view key, std::string_view text) {
+    constexpr std::size_t block_bytes = 64;
+    auto block = key.size() > block_bytes ? sha1_of(key) : std::string(key);
+    block.resize(block_bytes);
+    const auto masked = [&](char mask) {
+        auto bytes = block;
+        for (char& byte : bytes) {
+            byte = static_cast<char>(byte ^ mask);
+        }
+        return bytes;
+    };
+    return hexadecimal_of(sha1_of(masked(0x5c) + sha1_of(masked(0x36).append(text))));
+}
+
+std::string proof_of(std::string_view token, std::string_view challenge) {
+    return hmac(token, fmt::format("slotbench client {}", challenge));
+}
+
+bool is_right_proof(std::string_view proof, std::string_view token, std::string_view challenge) {
+    const auto right = proof_of(token, challenge);
+    if (proof.size() != right.size()) {
+        return false;
+    }
+    int differences = 0;
+    for (std::size_t at = 0; at < right.size(); ++at) {
+        differences |= proof[at] ^ right[at];
+    }
+    return differences == 0;
+}
+
+}  // namespace slotbench::net
