@@ -1,8 +1,163 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "slotbench/base/text.hpp"
+#include "slotbench/cli/closing_advice.hpp"
 #include "slotbench/cli/commands.hpp"
+#include "slotbench/cli/console.hpp"
+#include "slotbench/cli/run_options.hpp"
+#include "slotbench/gpu/choose_devices.hpp"
+#include "slotbench/gpu/instance.hpp"
+#include "slotbench/host/machine.hpp"
+#include "slotbench/report/findings.hpp"
+#include "slotbench/report/run_summary.hpp"
+#include "slotbench/suite/numa_choice.hpp"
+#include "slotbench/suite/runner.hpp"
 
 namespace slotbench::cli {
+namespace {
 
-// Not built yet.
-void add_run_command(CLI::App& /*app*/, Action& /*action*/) {}
+/// One result to make: a GPU, measured from one node.
+struct RunTarget {
+    gpu::DeviceInfo device;
+    std::optional<host::NumaNode> node;
+};
+
+void check_run_output(const RunOptions& options) {
+    const auto is_all = [](const std::optional<std::string>& choice) {
+        return to_lower(trim(choice.value_or(""))) == "all";
+    };
+    if (options.output.file && (is_all(options.device) || is_all(options.numa))) {
+        throw Error(
+            ExitCode::bad_input,
+            "--device all and --numa all make a file each, so they cannot go to one --output. Use --output-dir.");
+    }
+    options.output.check();
+}
+
+std::vector<results::Device> describe_devices(const std::vector<gpu::DeviceInfo>& devices) {
+    std::vector<results::Device> described;
+    std::ranges::transform(devices, std::back_inserter(described), gpu::describe_device);
+    return described;
+}
+
+void check_gpus_present(const RunOptions& options, const std::vector<gpu::DeviceInfo>& devices) {
+    if (options.expected_gpus) {
+        suite::check_expected_gpus(*options.expected_gpus, options.sysfs,
+                                   describe_devices(gpu::discrete_devices(devices)));
+    }
+    if (!options.device) {
+        suite::require_gpus_visible(options.sysfs, describe_devices(devices));
+    }
+}
+
+std::vector<RunTarget> choose_targets(const RunOptions& options, const std::vector<gpu::DeviceInfo>& devices) {
+    std::vector<RunTarget> targets;
+    const auto nodes = host::numa_nodes(options.sysfs);
+    for (const auto& device : gpu::choose_devices(devices, options.device)) {
+        const auto gpu_node = suite::SlotWatch(options.sysfs, gpu::describe_device(device)).numa_node();
+        for (const auto& node : suite::choose_numa_nodes(options.numa, gpu_node, nodes)) {
+            targets.push_back({device, node});
+        }
+    }
+    return targets;
+}
+
+/// Says on stderr why a run that reached its end is no success.
+ExitCode judge_run(const RunOptions& options, const results::Result& result) {
+    auto code = ExitCode::done;
+    if (const auto shortfall =
+            options.expected_link ? suite::link_shortfall(*options.expected_link, result) : std::nullopt) {
+        print_problem(*shortfall);
+        code = ExitCode::limit_missed;
+    }
+    for (const auto& benchmark : result.benchmarks) {
+        if (benchmark.status == results::Status::failed || benchmark.data_errors > 0) {
+            print_problem(benchmark.name +
+                          " failed: " + (benchmark.headline ? "data came back changed" : benchmark.reason));
+            code = ExitCode::failed;
+        }
+    }
+    return code;
+}
+
+ExitCode measure_target(const RunOptions& options, const suite::Plan& plan, const RunTarget& target) {
+    auto result = results::begin_result();
+    result.source = options.sysfs ? results::Source::simulated : results::Source::measured;
+    result.platform = host::describe_platform(options.sysfs);
+    options.output.apply_names(result.platform);
+    suite::SlotWatch watch(options.sysfs, gpu::describe_device(target.device), options.claims);
+    ResultOutput output(options.output, watch.label());
+
+    Progress progress;
+    const suite::Observer observer{
+        [&](std::string_view name, std::size_t index) {
+            progress.begin_step(fmt::format("[{}/{}] {}", index + 1, plan.benchmarks.size(), name));
+        },
+        [&](const std::string& detail) { progress.show_detail(detail); }, [&] { output.save(result); }};
+    const auto show_and_save = [&] {
+        progress.clear();
+        options.output.show("\n" + report::run_summary(result) + report::findings_text(result));
+        output.finish(result);
+    };
+    try {
+        suite::run_plan(plan, target.device, target.node, watch, observer, result);
+    } catch (const Error& error) {
+        // Stopped, or unable to save: what was measured still reaches the screen. An empty result replaces no file.
+        if (!result.benchmarks.empty() ||
+            (options.output.to_stdout() && dynamic_cast<const Stopped*>(&error) != nullptr)) {
+            show_and_save();
+        }
+        throw;
+    }
+    show_and_save();
+    const auto code = judge_run(options, result);
+    if (code != ExitCode::failed) {
+        options.output.show("\n" + closing_advice(result, output.path(), host::path_from(options.output.folder)));
+    }
+    return code;
+}
+
+ExitCode run_benchmarks(const RunOptions& options) {
+    const suite::Plan plan{suite::select_benchmarks(options.benchmarks, options.settings.soak_s > 0), options.settings};
+    check_run_output(options);
+
+    std::optional<gpu::Instance> instance;
+    std::vector<gpu::DeviceInfo> devices;
+    try {
+        devices = instance.emplace().devices();
+    } catch (const Error&) {
+        check_gpus_present(options, {});  // a missed expectation, or a GPU without a driver, says more
+        throw;
+    }
+    check_gpus_present(options, devices);
+    const auto targets = choose_targets(options, devices);
+
+    auto worst = ExitCode::done;
+    for (const auto& target : targets) {
+        auto code = ExitCode::failed;
+        try {
+            code = measure_target(options, plan, target);
+        } catch (const Error& error) {
+            if (targets.size() == 1 || error.code() != ExitCode::no_device) {
+                throw;
+            }
+            print_problem(error.what());  // one GPU that will not open must not keep the others from their turn
+        }
+        worst = worst == ExitCode::failed || code == ExitCode::done ? worst : code;
+    }
+    return worst;
+}
+
+}  // namespace
+
+void add_run_command(CLI::App& app, Action& action) {
+    auto* command = app.add_subcommand("run", "Measure a GPU's slot and save the result");
+    auto options = std::make_shared<RunOptions>();
+    add_run_options(*command, *options);
+    command->callback([options, &action] { action = [options] { return run_benchmarks(*options); }; });
+}
 
 }  // namespace slotbench::cli

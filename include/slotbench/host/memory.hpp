@@ -22,6 +22,13 @@ private:
     std::uint32_t* words_ = nullptr;
 };
 
+/// Reads a word of every page, so that none faults for the first time while it is being timed.
+inline void touch_pages(const volatile std::uint32_t* words, std::size_t size_bytes) {
+    for (std::size_t word = 0; word < size_bytes / 4; word += 1024) {
+        [[maybe_unused]] const std::uint32_t touched = words[word];
+    }
+}
+
 /// How much more memory the process could use without swapping or passing its container's limit.
 std::optional<std::uint64_t> available_memory_bytes();
 

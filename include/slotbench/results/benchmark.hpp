@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "slotbench/results/pci.hpp"
 #include "slotbench/results/point.hpp"
 #include "slotbench/results/warning.hpp"
 
@@ -41,6 +42,20 @@ struct QueueUse {
     }
 };
 
+/// How the link held up in a soak.
+struct LinkHealth {
+    LinkState slowest;
+    std::optional<std::uint64_t> downtrainings;
+    std::optional<std::uint64_t> pcie_errors;
+
+    bool operator==(const LinkHealth&) const = default;
+    static void fields(auto& self, auto&& field) {
+        field("slowest", self.slowest, "The slowest state in which the link was seen");
+        field("downtrainings", self.downtrainings, "How often it was seen to drop in speed or width");
+        field("pcie_errors", self.pcie_errors, "How far the error counters (AER) of the path rose");
+    }
+};
+
 struct Benchmark {
     std::string name;
     std::string path;
@@ -60,6 +75,7 @@ struct Benchmark {
     std::optional<std::uint64_t> overtakes_cpu_at_bytes;
     std::optional<double> memcpy_gb_per_s;
     std::optional<std::uint64_t> data_errors;
+    std::optional<LinkHealth> link_health;
     std::optional<MemoryUse> memory;
     std::optional<QueueUse> queue;
     std::optional<std::string> clock;
@@ -89,6 +105,7 @@ struct Benchmark {
         field("overtakes_cpu_at_bytes", self.overtakes_cpu_at_bytes, "From this size DMA beats CPU copying", if_set);
         field("memcpy_gb_per_s", self.memcpy_gb_per_s, "Plain memcpy through the same mapping", if_set);
         field("data_errors", self.data_errors, "Words that a soak found damaged", if_set);
+        field("link_health", self.link_health, "How the link held up in a soak", if_set);
         field("memory", self.memory, "The memory under test", if_set);
         field("queue", self.queue, "The queue that did the work", if_set);
         field("clock", self.clock, "What timed it: gpu_timestamp, shader_clock or host", if_set);

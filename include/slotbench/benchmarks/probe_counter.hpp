@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "slotbench/benchmarks/settings.hpp"
+#include "slotbench/host/clocks.hpp"
+#include "slotbench/host/perf_events.hpp"
+
+namespace slotbench::benchmarks {
+
+/// Nothing where the count did not rise clearly above what an idle machine gives.
+std::optional<double> bytes_per_probe(double bytes, double counted, double idle_per_second, host::Seconds duration);
+
+/// The event that --probes would count on this machine, if any is known.
+std::optional<std::string> probe_event_for(const Settings& settings);
+
+/// Counts the CPU's coherence probes over stretches of GPU work.
+class ProbeCounter {
+public:
+    /// Takes the idle baseline. Throws Unsupported with what is missing.
+    explicit ProbeCounter(const Settings& settings);
+
+    void start();
+    /// For the stretch since `start`, in which so many bytes were read.
+    [[nodiscard]] std::optional<double> bytes_per_probe_since_start(double bytes) const;
+
+private:
+    host::EventCounter counter_;
+    double idle_per_second_ = 0;
+    std::optional<double> count_at_start_;
+    host::Stopwatch since_start_;
+};
+
+}  // namespace slotbench::benchmarks

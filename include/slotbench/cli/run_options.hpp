@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "slotbench/benchmarks/settings.hpp"
+#include "slotbench/cli/result_output.hpp"
+#include "slotbench/suite/acceptance.hpp"
+#include "slotbench/suite/slot_watch.hpp"
+
+namespace slotbench::cli {
+
+struct RunOptions {
+    std::vector<std::string> benchmarks;
+    benchmarks::Settings settings;
+    OutputChoice output;
+    suite::SlotClaims claims;
+    std::optional<std::string> device;
+    std::optional<std::string> numa;
+    std::optional<host::Path> sysfs;
+    std::optional<std::uint32_t> expected_gpus;
+    std::optional<suite::ExpectedLink> expected_link;
+};
+
+/// Adds the flags of `run`. Parsing throws Error(bad_input) for a value that will not do.
+void add_run_options(CLI::App& command, RunOptions& options);
+
+}  // namespace slotbench::cli

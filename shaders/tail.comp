@@ -1,0 +1,41 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#extension GL_ARB_shader_clock : require
+#include "shared.h"
+
+// Reads the clock after every load of a chase. Each reading ends one interval and begins the next, so no time goes
+// uncounted however the compiler orders the loop. Variant 0 leaves out the load, and shows what the rest costs.
+
+layout(local_size_x = workgroup_size) in;
+layout(constant_id = 0) const uint with_loads = 1;
+layout(binding = 0) readonly restrict buffer Words { uint words[]; };
+layout(binding = 1) writeonly restrict buffer Reports { ChaseReport reports[]; };
+layout(binding = 2) writeonly restrict buffer Readings { uint readings[]; };
+layout(push_constant) uniform Constants { TailArguments args; };
+
+// Stores to a buffer during the chase would share the link with it.
+shared uint kept[most_clock_readings];
+
+void main() {
+    if (gl_WorkGroupID.x != args.chase.workgroup) {
+        return;
+    }
+    uint count = args.chase.rounds * loads_per_round;
+    if (gl_LocalInvocationIndex == args.chase.zero) {
+        uint at = args.chase.start_word + gl_LocalInvocationIndex * args.chase.zero;
+        uint loads = 0;
+        kept[0] = clock2x32ARB().x;
+        while (loads < count) {
+            at = with_loads != 0 ? words[at] : at + args.chase.zero;
+            if (at == 0xffffffffU) {  // never true, but the clock cannot be read until that is known
+                break;
+            }
+            kept[++loads] = clock2x32ARB().x;
+        }
+        reports[args.chase.report] = ChaseReport(at, loads / loads_per_round + 1, 0);
+    }
+    barrier();
+    for (uint index = gl_LocalInvocationIndex; index <= count; index += workgroup_size) {
+        readings[args.first_reading + index] = kept[index];
+    }
+}

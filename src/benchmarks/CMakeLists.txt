@@ -1,0 +1,16 @@
+# Each shaders/NAME.comp becomes generated/NAME.spv.h, which holds the array NAME_spv.
+find_program(SLOTBENCH_GLSLANG NAMES glslangValidator glslang REQUIRED)
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.comp)
+file(GLOB shader_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.h)
+set(compiled_shaders "")
+foreach(shader IN LISTS shaders)
+    cmake_path(GET shader STEM name)
+    set(output ${SLOTBENCH_GENERATED}/${name}.spv.h)
+    add_custom_command(OUTPUT ${output} DEPENDS ${shader} ${shader_headers} VERBATIM
+        COMMAND ${SLOTBENCH_GLSLANG} --quiet --target-env vulkan1.1 --vn ${name}_spv -o ${output} ${shader})
+    list(APPEND compiled_shaders ${output})
+endforeach()
+add_custom_target(slotbench_shaders DEPENDS ${compiled_shaders})
+add_dependencies(slotbench_benchmarks slotbench_shaders)
+target_include_directories(slotbench_benchmarks PUBLIC ${PROJECT_SOURCE_DIR}/shaders)
+target_include_directories(slotbench_benchmarks SYSTEM PRIVATE ${SLOTBENCH_GENERATED})

@@ -1,0 +1,60 @@
+#include "slotbench/benchmarks/chain_writer.hpp"
+
+#include <write_chain.spv.h>
+
+#include <algorithm>
+
+#include "slotbench/base/sizes.hpp"
+#include "slotbench/benchmarks/sampling.hpp"
+
+namespace slotbench::benchmarks {
+
+void write_chains_by_gpu(Session& session, const gpu::Buffer& buffer, std::span<const Chain> chains) {
+    const gpu::Kernel kernel(session.pipelines(), {write_chain_spv}, {&buffer});
+    for (const auto& chain : chains) {
+        run_in_pieces(chain.count, [&](std::uint64_t first, std::uint64_t count) {
+            const shared::WriteChainArguments arguments{chain, static_cast<std::uint32_t>(first),
+                                                        static_cast<std::uint32_t>(count)};
+            session.compute().run({[&](VkCommandBuffer commands) {
+                kernel.dispatch(commands, arguments, divide_up(count, shared::workgroup_size));
+            }});
+        });
+    }
+}
+
+void ChainWriter::empty_gpu_caches() {
+    // Vulkan can neither empty a cache nor tell its size. This is four times the largest on a graphics card.
+    constexpr std::uint64_t line_words = 16;
+    const bool is_new = !scrub_;
+    if (is_new) {
+        const auto wanted_bytes = gpu::crosses_pcie(session_->info()) ? 512 * MiB : 64 * MiB;
+        scrub_.emplace(*session_, Place::vram,
+                       std::min(wanted_bytes, round_down(session_->capacity_bytes(Place::vram), MiB)));
+    }
+    const Words lines{0, scrub_->all().count / line_words, line_words};
+    if (is_new) {
+        scrub_->fill(lines, 1);
+    }
+    scrub_->verify(lines, 1);
+}
+
+void ChainWriter::write(const gpu::Buffer& buffer, std::span<const Chain> chains) {
+    if (place_ == Place::host) {
+        // Whatever the GPU still holds of these lines is stale now, and a walk that used it would end astray.
+        for (const auto& chain : chains) {
+            write_chain_and_flush(buffer.words(), chain);
+        }
+        return;
+    }
+    write_chains_by_gpu(*session_, buffer, chains);
+    if (!session_->is_software()) {
+        empty_gpu_caches();
+    }
+    if (buffer.words() != nullptr && !gpu::crosses_pcie(session_->info())) {  // such VRAM is behind the CPU's caches
+        for (const auto& chain : chains) {
+            flush_chain(buffer.words(), chain);
+        }
+    }
+}
+
+}  // namespace slotbench::benchmarks

@@ -1,0 +1,79 @@
+#include "slotbench/benchmarks/curve_shape.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "slotbench/base/sizes.hpp"
+#include "slotbench/results/sampled.hpp"
+#include "slotbench/stats/order.hpp"
+
+namespace slotbench::benchmarks {
+namespace {
+
+struct Reading {
+    std::uint64_t size_bytes;
+    double value;
+    std::uint64_t page_faults;
+};
+
+std::vector<Reading> readings_of(const std::vector<results::Point>& points) {
+    std::vector<Reading> readings;
+    for (const auto& point : points) {
+        if (point.size_bytes && point.value) {
+            readings.push_back({*point.size_bytes, *point.value, point.page_faults.value_or(0)});
+        }
+    }
+    return readings;
+}
+
+}  // namespace
+
+std::optional<results::Warning> warn_of_fault_steps(const std::vector<results::Point>& points) {
+    constexpr double least_step = 1.1;
+    const auto readings = readings_of(points);
+    std::vector<std::string> sizes;
+    for (std::size_t index = 1; index < readings.size(); ++index) {
+        const auto& before = readings[index - 1];
+        if (readings[index].value > least_step * before.value && readings[index].page_faults > before.page_faults) {
+            sizes.push_back(format_size(readings[index].size_bytes));
+        }
+    }
+    if (sizes.empty()) {
+        return std::nullopt;
+    }
+    return results::Warning{"page_faults",
+                            fmt::format("The curve steps up at {}, where page faults rose too. Such a step "
+                                        "may be the operating system's and not the link's; go by the headline.",
+                                        fmt::join(sizes, ", "))};
+}
+
+std::optional<double> l2_plateau(const std::vector<results::Point>& points) {
+    const auto readings = readings_of(points);
+    if (readings.empty() || readings.back().size_bytes < 64 * MiB) {
+        return std::nullopt;
+    }
+    std::vector<double> cached;
+    for (const auto& reading : readings) {
+        if (reading.size_bytes >= 512 * KiB && reading.value > 1.3 * readings.back().value) {
+            cached.push_back(reading.value);
+        }
+    }
+    return cached.empty() ? std::nullopt : std::optional(results::rounded(stats::median(cached)));
+}
+
+std::optional<std::uint64_t> overtakes_at(const std::vector<results::Point>& challenger,
+                                          const std::vector<results::Point>& other) {
+    const auto rivals = readings_of(other);
+    std::optional<std::uint64_t> ahead_since;
+    for (const auto& reading : readings_of(challenger)) {
+        const auto rival = std::ranges::find(rivals, reading.size_bytes, &Reading::size_bytes);
+        if (rival != rivals.end()) {
+            ahead_since =
+                reading.value > rival->value ? std::optional(ahead_since.value_or(reading.size_bytes)) : std::nullopt;
+        }
+    }
+    return ahead_since;
+}
+
+}  // namespace slotbench::benchmarks

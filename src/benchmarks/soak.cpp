@@ -1,0 +1,82 @@
+// --soak: load in both directions for a set time, with every word checked and the link watched.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "slotbench/benchmarks/benchmarks.hpp"
+#include "slotbench/benchmarks/duplex_load.hpp"
+#include "slotbench/benchmarks/link_log.hpp"
+#include "slotbench/benchmarks/sampling.hpp"
+#include "slotbench/results/sampled.hpp"
+
+namespace slotbench::benchmarks {
+namespace {
+
+std::vector<results::Warning> soak_warnings(std::uint64_t data_errors, const results::LinkHealth& health) {
+    constexpr auto remedy = "Reseat the card, try it without the riser, or set the slot one PCIe generation lower.";
+    std::vector<results::Warning> warnings;
+    if (data_errors != 0) {
+        warnings.push_back({"data_errors", fmt::format("{} words came back changed. {}", data_errors, remedy)});
+    }
+    if (health.downtrainings > 0) {
+        warnings.push_back({"link_downtrained", fmt::format("The link dropped under load, as far as {}. {}",
+                                                            results::format_link(health.slowest), remedy)});
+    }
+    return warnings;
+}
+
+}  // namespace
+
+void measure_soak(Session& session, results::Benchmark& out) {
+    const auto& surroundings = session.surroundings();
+    const double length_s = session.settings().soak_s;
+    const double interval_s = std::max(std::min(1.0, length_s / 10), length_s / 1000);
+    const auto errors_before = surroundings.pcie_errors();
+    DuplexLoad load(session, out);
+    const auto setup_warnings = out.warnings;
+    LinkLog link;
+    std::uint64_t data_errors = 0;
+    std::vector<double> interval_rates;
+
+    const host::Stopwatch stopwatch;
+    const auto elapsed_s = [&] { return stopwatch.elapsed().count(); };
+    while (elapsed_s() < length_s) {
+        std::vector<double> rates;
+        const double end_s = std::min(length_s, elapsed_s() + interval_s);
+        do {
+            const auto round = load.run_round();
+            link.note(surroundings.link_under_load());
+            data_errors += round.damaged_words;
+            if (round.damaged_words == 0) {
+                rates.push_back(round.gb_per_s);
+            }
+        } while (elapsed_s() < end_s);
+
+        // Untrimmed: in a soak, the stalls are the news.
+        auto point = rates.empty()
+                         ? results::Point{.status = results::Status::failed, .reason = "all data came back changed"}
+                         : results::point_from(rates, std::nullopt, 0);
+        point.time_s = results::rounded(elapsed_s());
+        point.samples.resize(std::min<std::size_t>(point.samples.size(), 100));  // or a night's soak fills the disk
+        out.points.push_back(point);
+        if (point.value) {
+            interval_rates.push_back(*point.value);
+            out.headline = results::point_from(interval_rates, std::nullopt, 0);
+            out.peak_gb_per_s = std::max(out.peak_gb_per_s, point.value);
+        }
+        out.data_errors = data_errors;
+        out.link_health = link.health();
+        if (const auto errors = surroundings.pcie_errors(); errors && errors_before) {
+            out.link_health->pcie_errors = *errors - std::min(*errors, *errors_before);
+        }
+        out.warnings = soak_warnings(data_errors, link.health());
+        out.warnings.insert(out.warnings.end(), setup_warnings.begin(), setup_warnings.end());
+        surroundings.show_progress(fmt::format("{:.0f} of {:g} s, {:.1f} GB/s, {} data errors", elapsed_s(), length_s,
+                                               point.value.value_or(0), data_errors));
+    }
+    if (!out.headline) {
+        reject_work(fmt::format("every round came back changed, {} words in all", data_errors));
+    }
+}
+
+}  // namespace slotbench::benchmarks

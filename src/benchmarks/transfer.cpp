@@ -1,0 +1,134 @@
+#include "slotbench/benchmarks/transfer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "slotbench/base/sizes.hpp"
+#include "slotbench/results/sampled.hpp"
+
+namespace slotbench::benchmarks {
+namespace {
+
+constexpr std::uint64_t headline_message_bytes = 64 * MiB;
+constexpr std::uint64_t smallest_message_bytes = 512;
+
+std::uint64_t transfer_buffer_bytes(const Session& session, Place host_place, Place device_place) {
+    const auto capacity =
+        round_down(std::min(session.capacity_bytes(host_place), session.capacity_bytes(device_place)), MiB);
+    auto size_bytes = std::max(headline_message_bytes, std::min(256 * MiB, capacity));
+    for (const auto message_bytes : session.settings().sizes_bytes) {
+        size_bytes = message_bytes <= capacity ? std::max(size_bytes, divide_up(message_bytes, MiB) * MiB) : size_bytes;
+    }
+    return size_bytes;
+}
+
+Words all_words_of(const Burst& burst) {
+    return {burst.offset_bytes / 4, burst.bytes() / 4};
+}
+
+/// The last word of every message, or of every 256 KiB in large ones: enough to show that each was carried.
+Words marker_words_of(const Burst& burst) {
+    const auto piece_bytes = burst.message_bytes % (256 * KiB) == 0 ? 256 * KiB : burst.message_bytes;
+    const auto step_words = piece_bytes / 4 * divide_up(burst.messages, 1024);
+    const auto count = burst.bytes() / 4 / step_words;
+    return {(burst.offset_bytes + burst.bytes()) / 4 - 1 - (count - 1) * step_words, count, step_words};
+}
+
+}  // namespace
+
+Transfer::Transfer(Session& session, Direction direction, Place host_place, Place device_place)
+    : Transfer(session, direction, direction == Direction::upload ? host_place : device_place,
+               direction == Direction::upload ? device_place : host_place,
+               transfer_buffer_bytes(session, host_place, device_place)) {}
+
+Transfer::Transfer(Session& session, Direction direction, Place from, Place to, std::uint64_t size_bytes)
+    : session_(&session),
+      direction_(direction),
+      source_(session, from, size_bytes),
+      destination_(session, to, size_bytes),
+      key_(session.random_key()) {
+    source_.fill(source_.all(), key_);
+    destination_.fill(destination_.all(), key_ + 1);
+}
+
+Burst Transfer::next_burst(std::uint64_t message_bytes, std::uint64_t messages) {
+    if (next_offset_bytes_ + message_bytes * messages > source().size_bytes()) {
+        next_offset_bytes_ = 0;
+    }
+    const Burst burst{next_offset_bytes_, message_bytes, messages};
+    next_offset_bytes_ = divide_up(burst.offset_bytes + burst.bytes(), 4 * KiB) * 4 * KiB;
+    return burst;
+}
+
+results::Point Transfer::measure_size(const Carrier& carrier, std::uint64_t size_bytes, Effort effort,
+                                      double target_ns) {
+    if (size_bytes % 16 != 0) {
+        throw Unsupported("messages need a multiple of 16 bytes");
+    }
+    if (size_bytes > source().size_bytes()) {
+        throw Unsupported(fmt::format("the device can hold at most {} MiB in one buffer of this memory",
+                                      source().size_bytes() / MiB));
+    }
+    session_->wake();
+    const auto burst_of = [&](std::uint64_t bytes) {
+        return bytes < size_bytes ? next_burst(round_down(bytes, 16), 1) : next_burst(size_bytes, bytes / size_bytes);
+    };
+    double ns_per_byte = 0;
+    const auto most_bytes = std::min(source().size_bytes(), size_bytes * carrier.most_messages);
+    auto bytes = calibrate(target_ns, std::min(16 * size_bytes, 64 * KiB), most_bytes, [&](std::uint64_t amount) {
+        const auto burst = burst_of(amount);
+        const double taken_ns = carrier.move(burst);
+        ns_per_byte = taken_ns / static_cast<double>(burst.bytes());
+        return taken_ns * static_cast<double>(amount) / static_cast<double>(burst.bytes());
+    });
+    constexpr double longest_message_ns = 25e6;
+    if (bytes < size_bytes && ns_per_byte * static_cast<double>(size_bytes) <= longest_message_ns) {
+        bytes = size_bytes;
+    } else if (bytes < size_bytes) {
+        bytes = std::min(size_bytes, divide_up(4 * bytes, 4 * KiB) * 4 * KiB);
+        smallest_split_bytes_ = std::min(size_bytes, smallest_split_bytes_.value_or(size_bytes));
+    }
+
+    // The destination is spoiled before each burst and checked after it: every word the first time, then markers.
+    bool first = true;
+    host::Seconds cpu_time{};
+    double bytes_moved = 0;
+    auto point = sample_point(*session_, effort, [&] {
+        const auto burst = burst_of(bytes);
+        const auto checked = std::exchange(first, false) ? all_words_of(burst) : marker_words_of(burst);
+        destination_.fill(checked, key_ + 1);
+        const auto cpu_before = host::process_cpu_time();
+        const double taken_ns = carrier.move(burst);
+        cpu_time += host::process_cpu_time() - cpu_before;
+        destination_.verify(checked, key_);
+        bytes_moved += static_cast<double>(burst.bytes());
+        return std::vector{static_cast<double>(burst.bytes()) / taken_ns};
+    });
+    if (cpu_time.count() > 0) {  // some systems count CPU time in ticks longer than a whole point
+        point.cpu_s_per_gib = results::rounded(cpu_time.count() * GiB / bytes_moved);
+    }
+    point.size_bytes = size_bytes;
+    return point;
+}
+
+results::Point Transfer::measure_headline(const Carrier& carrier) {
+    return measure_size(carrier, headline_message_bytes, headline_effort, 5e6);
+}
+
+void Transfer::measure(const Carrier& carrier, results::Benchmark& out) {
+    out.headline = measure_headline(carrier);
+    out.peak_gb_per_s = out.headline->value;
+    sweep_sizes(*session_, out, smallest_message_bytes, [&](std::uint64_t size_bytes) {
+        auto point = measure_size(carrier, size_bytes, curve_effort, 600e3);
+        out.peak_gb_per_s = std::max(out.peak_gb_per_s, point.value);
+        return point;
+    });
+    if (smallest_split_bytes_) {
+        out.warnings.push_back({"messages_split", fmt::format("From {} up, a message would take too long whole, and "
+                                                              "was timed in parts.",
+                                                              format_size(*smallest_split_bytes_))});
+    }
+}
+
+}  // namespace slotbench::benchmarks

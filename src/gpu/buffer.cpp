@@ -1,0 +1,56 @@
+#include "slotbench/gpu/buffer.hpp"
+
+#include <fmt/format.h>
+
+#include "slotbench/base/sizes.hpp"
+
+namespace slotbench::gpu {
+namespace {
+
+Owned<VkBuffer> create_unbound_buffer(const Device& device, std::uint64_t size_bytes) {
+    const auto& families = device.families();
+    const VkBufferCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = size_bytes,
+        .usage =
+            VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+        .sharingMode = families.size() > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
+        .queueFamilyIndexCount = static_cast<std::uint32_t>(families.size()),
+        .pQueueFamilyIndices = families.data()};
+    return create<VkBuffer>(device, "vkCreateBuffer", vkCreateBuffer, vkDestroyBuffer, info);
+}
+
+VkMemoryRequirements requirements_of(const Device& device, VkBuffer buffer) {
+    VkMemoryRequirements requirements{};
+    vkGetBufferMemoryRequirements(device.handle(), buffer, &requirements);
+    return requirements;
+}
+
+}  // namespace
+
+Buffer::Buffer(const Device& device, std::uint32_t memory_type, std::uint64_t size_bytes)
+    : buffer_(create_unbound_buffer(device, size_bytes)), size_bytes_(size_bytes), memory_type_(memory_type) {
+    const VkMemoryAllocateInfo allocate{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr,
+                                        requirements_of(device, handle()).size, memory_type};
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+    const auto result = vkAllocateMemory(device.handle(), &allocate, nullptr, &memory);
+    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY) {
+        throw OutOfMemory(fmt::format("the driver could not allocate {} of memory type {} ({})",
+                                      format_size(size_bytes), memory_type, result_name(result)));
+    }
+    check(result, "vkAllocateMemory");
+    memory_ = {device, memory, vkFreeMemory};
+    check(vkBindBufferMemory(device.handle(), handle(), memory, 0), "vkBindBufferMemory");
+
+    if ((device.info().memory.types.at(memory_type).propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0) {
+        void* mapping = nullptr;
+        check(vkMapMemory(device.handle(), memory, 0, VK_WHOLE_SIZE, 0, &mapping), "vkMapMemory");
+        words_ = static_cast<std::uint32_t*>(mapping);
+    }
+}
+
+std::uint32_t buffer_memory_types(const Device& device) {
+    return requirements_of(device, create_unbound_buffer(device, 4 * KiB).get()).memoryTypeBits;
+}
+
+}  // namespace slotbench::gpu

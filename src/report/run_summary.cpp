@@ -1,0 +1,195 @@
+#include "slotbench/report/run_summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "slotbench/base/sizes.hpp"
+#include "slotbench/report/numbers.hpp"
+#include "slotbench/report/sparkline.hpp"
+#include "slotbench/report/text_table.hpp"
+
+namespace slotbench::report {
+namespace {
+
+using results::Benchmark;
+using results::Point;
+
+std::string run_heading(const results::Result& result) {
+    std::vector<Row> rows{{"Platform", result.platform.name}};
+    if (result.device) {
+        const auto address = result.device->address ? " at " + *result.device->address : "";
+        rows.push_back(
+            {"GPU", result.device->name + address + ", " + result.device->driver.value_or("unknown driver")});
+    }
+    if (result.slot && result.device && result.device->crosses_pcie) {
+        const auto& slot = *result.slot;
+        rows.push_back({"Slot", fmt::format("{}: {}, link {} under load", slot.label,
+                                            slot.route.empty() ? std::string(results::name_of(slot.attachment))
+                                                               : fmt::format("{}", fmt::join(slot.route, " > ")),
+                                            results::format_link(slot.link.load))});
+    }
+    if (result.options.numa_node) {
+        rows.push_back({"NUMA node", std::to_string(*result.options.numa_node)});
+    }
+    if (result.source == results::Source::simulated) {
+        rows.push_back({"Source", "simulated: the slot was read from --sysfs"});
+    }
+    return text_table(rows);
+}
+
+std::string run_headlines(const results::Result& result) {
+    std::vector<Row> rows;
+    bool any_out_of_time = false;
+    for (const auto& benchmark : result.benchmarks) {
+        if (!benchmark.headline || !benchmark.headline->value) {
+            rows.push_back(
+                {benchmark.name, fmt::format("{}: {}", results::name_of(benchmark.status), benchmark.reason)});
+            continue;
+        }
+        const auto& point = *benchmark.headline;
+        const bool out_of_time = point.stopped_by == results::StoppedBy::time_budget;
+        any_out_of_time = any_out_of_time || out_of_time;
+        const auto margin = point.ci95 ? "± " + format_margin(((*point.ci95)[1] - (*point.ci95)[0]) / 2) : "";
+        rows.push_back({benchmark.name, format_value(*point.value), benchmark.unit, margin + (out_of_time ? " *" : ""),
+                        benchmark.headline_meaning});
+    }
+    auto text = text_table(rows, {Align::left, Align::right});
+    if (std::ranges::any_of(result.benchmarks,
+                            [](const Benchmark& each) { return each.headline && each.headline->stopped_by; })) {
+        const auto precision = format_percent(result.options.precision_percent.value_or(0) / 100);
+        text += any_out_of_time
+                    ? fmt::format("± is the 95 % interval; * time ran out before it was within {}.\n", precision)
+                    : fmt::format("± is the 95 % interval; all came within {}.\n", precision);
+    }
+    return text;
+}
+
+std::string place_on_curve(const Point& point) {
+    if (point.size_bytes) {
+        return format_size(*point.size_bytes);
+    }
+    return point.load_gb_per_s ? format_value(*point.load_gb_per_s) + " GB/s"
+                               : format_value(point.time_s.value_or(0)) + " s";
+}
+
+Row curve_row(const Benchmark& benchmark) {
+    std::vector<std::optional<double>> values;
+    std::vector<double> measured;
+    for (const auto& point : benchmark.points) {
+        values.push_back(point.value);
+        if (point.value) {
+            measured.push_back(*point.value);
+        }
+    }
+    return {benchmark.name, place_on_curve(benchmark.points.front()), sparkline(values),
+            place_on_curve(benchmark.points.back()),
+            measured.empty() ? ""
+                             : fmt::format("{} to {} {}", format_value(measured.front()), format_value(measured.back()),
+                                           benchmark.unit)};
+}
+
+Row histogram_row(const Benchmark& benchmark) {
+    std::vector<std::optional<double>> counts;
+    for (std::size_t bin = 0; bin + 1 < benchmark.histogram.size(); bin += 2) {
+        counts.emplace_back(benchmark.histogram[bin].count + benchmark.histogram[bin + 1].count);
+    }
+    return {benchmark.name, format_value(benchmark.histogram.front().low) + " ns", sparkline(counts),
+            format_value(benchmark.histogram.back().high) + " ns", "histogram"};
+}
+
+std::string run_curves(const results::Result& result) {
+    std::vector<Row> rows;
+    for (const auto& benchmark : result.benchmarks) {
+        if (!benchmark.points.empty() || !benchmark.histogram.empty()) {
+            rows.push_back(benchmark.points.empty() ? histogram_row(benchmark) : curve_row(benchmark));
+        }
+    }
+    return text_table(rows, {Align::left, Align::right});
+}
+
+std::vector<std::string> side_figures(const Benchmark& benchmark) {
+    std::vector<std::string> facts;
+    const auto add = [&](const auto& figure, const auto& words) {
+        if (figure) {
+            facts.push_back(words(*figure));
+        }
+    };
+    const auto rate = [](const char* name) {
+        return [name](double value) { return name + format_value(value) + " GB/s"; };
+    };
+    const Point headline = benchmark.headline.value_or(Point{});
+    add(benchmark.l2_plateau_gb_per_s, rate("L2 hits "));
+    add(benchmark.peak_gb_per_s, rate("peak "));
+    add(benchmark.peak_share_of_link, [](double share) { return format_percent(share) + " of the link"; });
+    add(headline.cpu_s_per_gib, [](double seconds) { return format_margin(1e3 * seconds) + " ms of CPU a GiB"; });
+    add(benchmark.overtakes_cpu_at_bytes, [](auto bytes) { return "beats the CPU from " + format_size(bytes); });
+    add(benchmark.memcpy_gb_per_s, rate("memcpy "));
+    add(headline.bytes_per_probe, [](double bytes) { return format_value(bytes) + " bytes hit for each probe"; });
+    add(benchmark.percentiles, [](const results::Percentiles& each) {
+        return fmt::format("p50 {}, p99 {}, p99.9 {} ns", format_value(each.p50), format_value(each.p99),
+                           format_value(each.p99_9));
+    });
+    add(benchmark.data_errors, [](auto count) { return fmt::format("{} data errors", count); });
+    add(benchmark.link_health, [](const results::LinkHealth& health) {
+        const auto count = [](const auto& value) { return value ? std::to_string(*value) : "unknown"; };
+        return fmt::format("downtrainings {}, PCIe errors {}", count(health.downtrainings), count(health.pcie_errors));
+    });
+    const auto cold = std::ranges::find_if(benchmark.points, [](const Point& point) { return point.cold == true; });
+    if (cold != benchmark.points.end()) {
+        facts.push_back("fresh lines timed at " + place_on_curve(*cold));
+    }
+    return facts;
+}
+
+std::string run_side_figures(const results::Result& result) {
+    std::vector<Row> rows;
+    for (const auto& benchmark : result.benchmarks) {
+        if (const auto facts = side_figures(benchmark); !facts.empty()) {
+            rows.push_back({benchmark.name, fmt::format("{}", fmt::join(facts, ", "))});
+        }
+    }
+    return text_table(rows);
+}
+
+/// Each remark once, with all the benchmarks that it concerns.
+std::string run_remarks(const results::Result& result) {
+    std::map<std::string, std::vector<std::string>> warned;
+    std::map<std::string, std::vector<std::string>> skipped;
+    for (const auto& benchmark : result.benchmarks) {
+        for (const auto& warning : benchmark.warnings) {
+            warned[warning.message].push_back(benchmark.name);
+        }
+        for (const auto& point : benchmark.points) {
+            if (!point.value) {
+                skipped[place_on_curve(point) + ": " + point.reason].push_back(benchmark.name);
+            }
+        }
+    }
+    std::string text;
+    for (const auto& [remark, names] : skipped) {
+        text += wrapped(fmt::format("{} ({}).", remark, fmt::join(names, ", ")), "Skipped ");
+    }
+    for (const auto& [remark, names] : warned) {
+        text += wrapped(fmt::format("{}: {}", fmt::join(names, ", "), remark), "Note: ");
+    }
+    for (const auto& warning : result.warnings) {
+        text += wrapped(warning.message, "Warning: ");
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string run_summary(const results::Result& result) {
+    std::string text;
+    for (const auto section : {run_heading, run_headlines, run_curves, run_side_figures, run_remarks}) {
+        if (const auto lines = section(result); !lines.empty()) {
+            text += lines + "\n";
+        }
+    }
+    return text;
+}
+
+}  // namespace slotbench::report

@@ -1,0 +1,148 @@
+#include "slotbench/suite/runner.hpp"
+
+#include <algorithm>
+
+#include "slotbench/benchmarks/probe_counter.hpp"
+#include "slotbench/host/process.hpp"
+#include "slotbench/results/sampled.hpp"
+#include "slotbench/suite/appraise.hpp"
+
+namespace slotbench::suite {
+namespace {
+
+results::Options options_of(const benchmarks::Settings& settings) {
+    results::Options options;
+    options.quick = settings.quick;
+    options.precision_percent = results::rounded(100 * settings.precision);
+    options.sizes_bytes = settings.sizes_bytes;
+    options.stride_bytes = settings.stride_bytes;
+    options.order = settings.linear_order ? "linear" : "random";
+    options.loads = settings.scalar_loads ? "scalar" : "vector";
+    options.host_memory = settings.host_memory_type ? std::to_string(*settings.host_memory_type)
+                          : settings.write_combined ? "write-combined"
+                                                    : "cached";
+    options.probe_event = settings.probes ? benchmarks::probe_event_for(settings).value_or("") : "";
+    options.soak_s = settings.soak_s > 0 ? std::optional(settings.soak_s) : std::nullopt;
+    return options;
+}
+
+benchmarks::Surroundings surroundings_of(SlotWatch& watch, const Observer& observer, const results::Result& result) {
+    return {observer.on_progress,
+            [&watch] {
+                watch.note_load();
+                return watch.link_now();
+            },
+            result.slot ? result.slot->link.best : results::LinkState{},
+            [&watch] {
+                const auto errors = watch.errors_so_far();
+                return errors ? std::optional(errors->total()) : std::nullopt;
+            }};
+}
+
+results::Benchmark blank_for(const Entry& entry) {
+    results::Benchmark benchmark;
+    benchmark.name = entry.name;
+    benchmark.unit = entry.unit;
+    benchmark.better = entry.unit == "ns" ? results::Better::lower : results::Better::higher;
+    benchmark.headline_meaning = entry.headline_meaning;
+    return benchmark;
+}
+
+/// Keeps no figure: once a check has failed, those taken before it are in doubt too.
+results::Benchmark without_figures(const Entry& entry, results::Status status, std::string reason) {
+    auto benchmark = blank_for(entry);
+    benchmark.status = status;
+    benchmark.reason = std::move(reason);
+    return benchmark;
+}
+
+/// Runs benchmarks one by one, so that none can take the others down with it.
+class Isolator {
+public:
+    explicit Isolator(benchmarks::Session& session) : session_(&session) {}
+
+    /// Nothing if it was stopped before its headline.
+    std::optional<results::Benchmark> run(const Entry& entry) {
+        if (lost_in_) {
+            return without_figures(entry, results::Status::failed, "not run: the device was lost in " + *lost_in_);
+        }
+        auto benchmark = blank_for(entry);
+        try {
+            measure(entry, benchmark);
+            return benchmark;
+        } catch (const Stopped&) {
+            benchmark.warnings.push_back({"interrupted", "The run was stopped before this benchmark had finished."});
+            return benchmark.headline ? std::optional(benchmark) : std::nullopt;
+        } catch (const Unsupported& reason) {
+            return without_figures(entry, results::Status::skipped, reason.what());
+        } catch (const gpu::DeviceLost& error) {
+            lost_in_ = entry.name;
+            return without_figures(entry, results::Status::failed, error.what());
+        } catch (const Error& error) {
+            return without_figures(entry, results::Status::failed, error.what());
+        } catch (const std::bad_alloc&) {
+            return without_figures(entry, results::Status::failed, "the host ran out of memory");
+        }
+    }
+
+private:
+    void measure(const Entry& entry, results::Benchmark& benchmark) {
+        const host::Stopwatch stopwatch;
+        session_->take_longest_submission();
+        // Each queue changes its clock at most once, so this ends.
+        for (bool done = false; !done;) {
+            try {
+                entry.measure(*session_, benchmark);
+                done = true;
+            } catch (const gpu::ClockChanged&) {
+                benchmark = blank_for(entry);
+            }
+        }
+        benchmark.duration_s = results::rounded(stopwatch.elapsed().count());
+        if (const auto longest = session_->take_longest_submission(); longest.count() > 0) {
+            benchmark.longest_submission_ms = results::rounded(1e3 * longest.count());
+        }
+    }
+
+    benchmarks::Session* session_;
+    std::optional<std::string> lost_in_;
+};
+
+}  // namespace
+
+void run_plan(const Plan& plan, const gpu::DeviceInfo& device, const std::optional<host::NumaNode>& node,
+              SlotWatch& watch, const Observer& observer, results::Result& result) {
+    result.seed = plan.settings.seed;
+    result.options = options_of(plan.settings);
+    // Bound first, so that the driver's threads and allocations follow.
+    std::optional<host::NumaBinding> binding;
+    if (node) {
+        binding.emplace(*node);
+        result.options.numa_node =
+            binding->cpus_bound() || binding->memory_bound() ? std::optional(node->id) : std::nullopt;
+    }
+    if (!gpu::crosses_pcie(device)) {
+        result.warnings.push_back({"no_pcie_link",
+                                   "No PCIe link was measured: this device works in the host's own memory, "
+                                   "so these figures say nothing about any slot."});
+    }
+    watch.describe(result);
+
+    const auto copy_queues = std::ranges::max(plan.benchmarks, {}, &Entry::copy_queues).copy_queues;
+    benchmarks::Session session(device, {copy_queues}, plan.settings, surroundings_of(watch, observer, result));
+    Isolator isolator(session);
+    for (const auto& entry : plan.benchmarks) {
+        host::throw_if_stopped();
+        observer.on_begin(entry.name, result.benchmarks.size());
+        if (auto benchmark = isolator.run(entry)) {
+            appraise(*benchmark, watch.link_gb_per_s());
+            result.benchmarks.push_back(std::move(*benchmark));
+            note_crossovers(result);
+            watch.describe(result);
+            observer.on_finish();
+        }
+    }
+    host::throw_if_stopped();
+}
+
+}  // namespace slotbench::suite
