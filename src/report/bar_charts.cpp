@@ -12,7 +12,7 @@
 namespace slotbench::report {
 namespace {
 
-constexpr std::size_t most_bars = 24;
+constexpr std::size_t most_bars = 16;
 
 enum BarStyle : std::size_t { baseline_style = 0, chipset_style = 1, other_slot_style = 2, alone_style = 7 };
 
@@ -40,9 +40,10 @@ Bar stacked_bar(const analysis::Group& group, const analysis::Comparison& compar
     const auto& result = comparison.other->result();
     const bool chipset = result.slot && result.slot->attachment == results::Attachment::chipset;
     auto bar = plain_bar(*latency.other, group.title, marked(comparison_heading(comparison), result), baseline_style);
-    bar.parts = {{latency.baseline->value, baseline_style, bar_part_text(*latency.baseline)},
-                 {latency.delta, chipset ? chipset_style : other_slot_style,
-                  (latency.approximate() ? "about " : "") + format_signed(latency.delta)}};
+    bar.parts = {
+        {latency.baseline->value, baseline_style, bar_part_text(*latency.baseline)},
+        {latency.delta, chipset ? chipset_style : other_slot_style,
+         (latency.approximate() ? "about " : "") + format_signed(rounded_within(latency.delta, latency.half_width))}};
     if (const auto margin = latency.half_width) {
         bar.interval = results::Interval{latency.other->value - *margin, latency.other->value + *margin};
     }
@@ -127,15 +128,26 @@ std::optional<Chart> slot_bars_chart(std::string name, std::vector<Bar> bars) {
                      std::move(plot));
 }
 
+void credit_latencies(std::optional<Chart>& chart, Groups groups) {
+    for (const auto& subject : subjects_of(groups)) {
+        if (chart && subject.pool->find(analysis::main_benchmark) != nullptr) {
+            chart->credit(*subject.pool);
+        }
+    }
+}
+
 }  // namespace
 
 std::optional<Chart> slots_chart(Groups groups) {
-    return slot_bars_chart("slots", slot_bars(groups));
+    auto chart = slot_bars_chart("slots", slot_bars(groups));
+    credit_latencies(chart, groups);
+    return chart;
 }
 
 std::optional<Chart> standing_chart(Groups groups) {
     auto bars = slot_bars(groups);
-    const auto published = slot_bars(pointers_to(analysis::published_study()));
+    const auto boards = pointers_to(analysis::published_study());
+    const auto published = slot_bars(boards);
     const auto is_comparable = [](const analysis::Group* group) {
         return analysis::crosses_pcie(group->pools.front().result());
     };
@@ -148,10 +160,12 @@ std::optional<Chart> standing_chart(Groups groups) {
     if (chart) {
         chart->caption += " The published boards had another GPU and another tool, and are a rough guide.";
     }
+    credit_latencies(chart, boards);
     return chart;
 }
 
 std::optional<Chart> probes_chart(std::span<const Subject> subjects) {
+    Chart chart{"probes", "GPU side against CPU side", "Two independent probes, one from each end of the link."};
     BarPlot plot{.axis_title = "latency in ns; lower is better"};
     for (const auto& [pool, label] : subjects) {
         const auto* gpu_side = pool->find(analysis::main_benchmark);
@@ -159,14 +173,16 @@ std::optional<Chart> probes_chart(std::span<const Subject> subjects) {
         if (gpu_side != nullptr && cpu_side != nullptr && gpu_side->unit() == "ns" && cpu_side->unit() == "ns") {
             const auto name = marked(label, pool->result());
             plot.bars.push_back(plain_bar(*gpu_side, name, "GPU reads host memory", baseline_style));
-            plot.bars.push_back(plain_bar(*cpu_side, name, "CPU reads VRAM", other_slot_style));
+            plot.bars.push_back(plain_bar(*cpu_side, name, "CPU reads VRAM", alone_style));
+            chart.credit(*pool);
         }
     }
-    return bar_chart({"probes", "GPU side against CPU side", "Two independent probes, one from each end of the link."},
-                     std::move(plot));
+    return bar_chart(std::move(chart), std::move(plot));
 }
 
 std::optional<Chart> headline_chart(std::span<const Subject> subjects, const std::string& benchmark) {
+    const auto* const caveat = is_cache_hit_rate(benchmark) ? ": cache hits, not link speed" : "";
+    Chart chart{benchmark, benchmark_title(benchmark), fmt::format("The headline of {}{}.", benchmark, caveat)};
     BarPlot plot;
     const analysis::Figure* first = nullptr;
     for (const auto& [pool, label] : subjects) {
@@ -175,6 +191,7 @@ std::optional<Chart> headline_chart(std::span<const Subject> subjects, const std
                 first = first == nullptr ? &figure : first;
                 plot.bars.push_back(plain_bar(figure, marked(label.empty() ? figure.key.path : label, pool->result()),
                                               label.empty() ? "" : figure.key.path, baseline_style));
+                chart.credit(*pool);
             }
         }
     }
@@ -182,9 +199,7 @@ std::optional<Chart> headline_chart(std::span<const Subject> subjects, const std
         return std::nullopt;
     }
     plot.axis_title = fmt::format("{}; {} is better", first->unit(), first->lower_is_better() ? "lower" : "higher");
-    const auto* const caveat = is_cache_hit_rate(benchmark) ? ": cache hits, not link speed" : "";
-    return bar_chart({benchmark, benchmark_title(benchmark), fmt::format("The headline of {}{}.", benchmark, caveat)},
-                     std::move(plot));
+    return bar_chart(std::move(chart), std::move(plot));
 }
 
 }  // namespace slotbench::report

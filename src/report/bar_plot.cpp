@@ -42,9 +42,6 @@ double draw_bar_legend(Drawing& drawing, const BarPlot& plot) {
 void draw_bar(Drawing& drawing, const Bar& bar, const Axis& axis, double length, double top) {
     const auto x_of = [&](double value) { return 1 + length * axis.share_of(value); };
     const double middle = top + bar_height / 2;
-    for (const auto& tick : axis.ticks()) {
-        drawing.line({x_of(tick.value), top - 2}, {x_of(tick.value), top + bar_height + 2}, "grid");
-    }
     drawing.begin_group("tip", bar.tip);
     double reached = 0;
     for (const auto& part : bar.parts) {
@@ -80,12 +77,12 @@ Drawing draw(const BarPlot& plot, double width) {
         const double total = bar_total(bar);
         most = std::max({most, total, bar.interval ? std::min(bar.interval->back(), 2 * total) : 0});
     }
-    const Axis axis(Scale::linear, 0, most, static_cast<std::size_t>(width / 90));
+    const Axis axis(Scale::linear, 0, most, static_cast<std::size_t>(std::clamp(width / 70, 4.0, 10.0)));
     // As long as leaves room for the text after each bar.
     double length = width - 24;
     for (const auto& bar : plot.bars) {
         const double share = axis.share_of(std::max(bar_total(bar), bar.interval ? bar.interval->back() : 0));
-        length = std::min(length, std::max(width / 2, (width - text_width(bar.total) - 12) / share));
+        length = std::min(length, std::max(width / 2, (width - text_width(bar.total, 14) - 12) / share));
     }
     double y = draw_bar_legend(drawing, plot) + 6;
     for (const auto& bar : plot.bars) {

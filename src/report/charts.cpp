@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "slotbench/analysis/identity.hpp"
+#include "slotbench/report/wording.hpp"
+
 namespace slotbench::report {
 namespace {
 
@@ -50,6 +53,17 @@ std::vector<std::string> benchmark_names(std::span<const Subject> subjects) {
 }
 
 }  // namespace
+
+void Chart::credit(const analysis::Pool& pool) {
+    constexpr std::size_t most_credits = 8;
+    if (const auto& citation = pool.result().citation) {
+        const auto gpu = analysis::gpu_model(pool.result());
+        auto line = citation_text(*citation) + (gpu.empty() ? "" : " (" + gpu + ")");
+        if (credits.size() < most_credits && std::ranges::count(credits, line) == 0) {
+            credits.push_back(std::move(line));
+        }
+    }
+}
 
 Drawing Chart::drawn(double width) const {
     return std::visit([&](const auto& each) { return draw(each, width); }, plot);

@@ -21,14 +21,13 @@ bool is_established(const Difference* difference) {
 
 /// No more digits than the interval bears out.
 std::string amount_text(const Difference& difference, double parts = 1) {
-    const double amount = std::abs(difference.delta) / parts;
-    const bool whole = difference.half_width.value_or(0) / parts >= 2 && amount >= 1;
-    return fmt::format("{}{} {}", difference.approximate() ? "about " : "",
-                       format_value(whole ? std::round(amount) : amount), difference.baseline->unit());
+    const double amount = rounded_within(std::abs(difference.delta) / parts, difference.half_width);
+    return fmt::format("{}{} {}", difference.approximate() ? "about " : "", format_value(amount),
+                       difference.baseline->unit());
 }
 
 std::string difference_evidence(const Comparison& comparison, const Difference& difference) {
-    return fmt::format("{} is {} in {} against {} in {}: {}, or {}.", benchmark_label(difference.baseline->key),
+    return fmt::format("{} is {} in “{}” against {} in “{}”: {}, or {}.", benchmark_label(difference.baseline->key),
                        figure_text(*difference.other), comparison.other_label, figure_text(*difference.baseline),
                        comparison.baseline_label, delta_text(difference), ratio_text(difference));
 }
@@ -37,14 +36,16 @@ Finding slot_cost_finding(const Comparison& comparison, const Difference& latenc
     const auto evidence = difference_evidence(comparison, latency);
     if (!is_established(&latency)) {
         return {"no_difference",
-                fmt::format("Latency in {} cannot be told from that in {}.", comparison.other_label,
+                fmt::format("Latency in “{}” cannot be told from that in “{}”.", comparison.other_label,
                             comparison.baseline_label),
                 evidence};
     }
-    const auto sentence = fmt::format("The slot “{}” {}{} {} on each GPU load from host memory", comparison.other_label,
-                                      latency.delta > 0 ? "costs" : "saves", latency.other->published ? "" : " you",
-                                      amount_text(latency));
-    return {"slot_cost", marked(sentence, comparison.other->result()) + ".", evidence};
+    return {"slot_cost",
+            fmt::format("The slot {} {}{} {} on each GPU load from host memory.",
+                        marked("“" + comparison.other_label + "”", comparison.other->result()),
+                        latency.delta > 0 ? "costs" : "saves", latency.other->published ? "" : " you",
+                        amount_text(latency)),
+            evidence};
 }
 
 std::optional<Finding> chipset_finding(const Comparison& comparison, const Difference& latency) {
@@ -60,7 +61,7 @@ std::optional<Finding> chipset_finding(const Comparison& comparison, const Diffe
                    hops == 1 ? fmt::format("The chipset adds {}, in a single hop.", amount_text(latency))
                              : fmt::format("The chipset adds {} in all, or {} per hop.", amount_text(latency),
                                            amount_text(latency, hops)),
-                   fmt::format("{} lies {} further from the CPU than {}.{}{}", comparison.other_label,
+                   fmt::format("“{}” lies {} further from the CPU than “{}”.{}{}", comparison.other_label,
                                counted(hops, "chipset hop"), comparison.baseline_label, route,
                                hops == 1 ? "" : " The figure per hop is an average: the hops were not timed apart.")};
 }
@@ -77,7 +78,7 @@ std::optional<Finding> held_down_finding(const Comparison& comparison) {
               : " A hit moves no data over the link, but may send the CPU a coherence probe.";
     return Finding{
         "hit_bandwidth",
-        fmt::format("The platform holds cache-hit bandwidth in {} down to {}{}.", comparison.other_label,
+        fmt::format("The platform holds cache-hit bandwidth in “{}” down to {}{}.", comparison.other_label,
                     figure_text(*hits->other),
                     shows_cache_hits(*comparison.other) ? "" : ", unless the GPU does not cache host memory"),
         difference_evidence(comparison, *hits) + cause};
@@ -95,7 +96,7 @@ std::optional<Finding> probes_finding(const Comparison& comparison, const Differ
                           : is_established(cpu_side) ? "agrees with"
                                                      : "is too noisy to confirm";
     return Finding{"cpu_probe", fmt::format("The CPU-side probe {} the GPU-side figure.", verdict),
-                   fmt::format("In {}, CPU reads of VRAM differ by {}, and GPU loads from host memory by {}.",
+                   fmt::format("In “{}”, CPU reads of VRAM differ by {}, and GPU loads from host memory by {}.",
                                comparison.other_label, delta_text(*cpu_side), delta_text(gpu_side))};
 }
 
@@ -147,10 +148,11 @@ Findings findings_between_slots(const Comparison& comparison) {
         return !is_control(each) && name != analysis::main_benchmark && !(held_down && name == "gpu-host-bandwidth");
     });
     if (!others.empty()) {
-        findings.push_back({"other_differences",
-                            fmt::format("{} differs from {} in {}.", comparison.other_label, comparison.baseline_label,
-                                        counted(others.size(), findings.empty() ? "benchmark" : "more benchmark")),
-                            fmt::format("{}.", fmt::join(others, "; "))});
+        findings.push_back(
+            {"other_differences",
+             fmt::format("“{}” differs from “{}” in {}.", comparison.other_label, comparison.baseline_label,
+                         counted(others.size(), findings.empty() ? "benchmark" : "more benchmark")),
+             fmt::format("{}.", fmt::join(others, "; "))});
     }
     if (const auto controls = announced_changes(comparison, is_control); !controls.empty()) {
         findings.push_back({"control_moved", "A control moved too, so more than the slot changed.",
@@ -174,7 +176,8 @@ Findings comparison_findings(const Comparison& comparison) {
                         : comparison.contrast == Contrast::gpu_model ? ", but so does the GPU model"
                         : comparison.contrast == Contrast::machine   ? ", but so does the machine"
                                                                      : "";
-    return {{"changed", fmt::format("{} differs from {}{}.", comparison.other_label, comparison.baseline_label, cause),
+    return {{"changed",
+             fmt::format("“{}” differs from “{}”{}.", comparison.other_label, comparison.baseline_label, cause),
              fmt::format("{}.", fmt::join(changes, "; "))}};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "slotbench/analysis/identity.hpp"
 #include "slotbench/analysis/published.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/report/charts.hpp"
@@ -106,43 +107,68 @@ Series cpu_time_series(const Trace& trace) {
 }
 
 template <class Make>
-std::vector<Series> series_from(const std::vector<Trace>& traces, Make make, std::string& caption) {
+std::vector<Series> series_from(const std::vector<Trace>& traces, Make make, Chart& chart) {
     std::vector<Series> all;
     for (const auto& trace : traces) {
         auto series = make(trace);
         if (!series.points.empty() && all.size() == series_styles) {
-            caption += fmt::format(" Only the first {} curves are shown.", series_styles);
+            chart.caption += fmt::format(" Only the first {} curves are shown.", series_styles);
             break;
         }
         if (!series.points.empty()) {
             all.push_back(std::move(series));
+            chart.credit(*trace.pool);
         }
     }
     return all;
 }
 
 /// What helps to read a curve: the same test in VRAM, or the published interconnects.
-void add_references(const std::vector<Trace>& traces, CurvePlot& plot) {
+void add_references(const std::vector<Trace>& traces, CurvePlot& plot, Chart& chart) {
     const auto& first = traces.front();
     const auto& name = first.figure->key.name;
-    const auto add = [&](const Figure* figure, const std::string& label, std::size_t style) {
-        auto series = figure == nullptr ? Series{} : curve_series({nullptr, figure, label, style});
-        if (!series.points.empty() && figure->unit() == first.figure->unit()) {
+    const auto add = [&](const Trace& trace) {
+        auto series = trace.figure == nullptr ? Series{} : curve_series(trace);
+        if (!series.points.empty() && trace.figure->unit() == first.figure->unit()) {
             series.is_reference = true;
             plot.series.push_back(std::move(series));
+            chart.credit(*trace.pool);
         }
     };
-    if (constexpr std::string_view prefix = "gpu-host-"; name.starts_with(prefix)) {
-        add(first.pool->find("gpu-vram-" + name.substr(prefix.size())), "VRAM, as the control", series_styles - 1);
+    const auto is_of_first_gpu = [&](const Trace& trace) {
+        return analysis::gpu_model(trace.pool->result()) == analysis::gpu_model(first.pool->result());
+    };
+    constexpr std::string_view prefix = "gpu-host-";
+    if (name.starts_with(prefix) && std::ranges::all_of(traces, is_of_first_gpu)) {
+        add({first.pool, first.pool->find("gpu-vram-" + name.substr(prefix.size())), "VRAM, as the control",
+             series_styles - 1});
     }
     if (std::ranges::none_of(traces, [](const Trace& trace) { return trace.figure->published; })) {
         auto style = series_styles;
         for (const auto& group : analysis::published_study()) {
             if (const auto& pool = group.pools.front(); !pool.result().device) {
-                add(pool.find(name), marked(group.title, pool.result()), --style);
+                add({&pool, pool.find(name), marked(group.title, pool.result()), --style});
             }
         }
     }
+}
+
+/// Returns the unit in which the curves then are.
+std::string shorten_long_times(const std::string& unit, CurvePlot& plot) {
+    constexpr double longest_in_ns = 1e5;
+    const auto is_long = [](const Series& series) { return series.points.back().y > longest_in_ns; };
+    if (unit != "ns" || std::ranges::none_of(plot.series, is_long)) {
+        return unit;
+    }
+    for (auto& series : plot.series) {
+        for (auto& point : series.points) {
+            point.y /= 1000;
+            if (point.interval) {
+                point.interval = results::Interval{point.interval->front() / 1000, point.interval->back() / 1000};
+            }
+        }
+    }
+    return "µs";
 }
 
 void choose_axes(const std::vector<Trace>& traces, CurvePlot& plot) {
@@ -157,8 +183,9 @@ void choose_axes(const std::vector<Trace>& traces, CurvePlot& plot) {
         }
     }
     const auto& figure = *traces.front().figure;
-    plot.y_title = fmt::format("{}{}; {} is better", figure.unit(), plot.y_scale == Scale::linear ? "" : ", log scale",
-                               figure.lower_is_better() ? "lower" : "higher");
+    plot.y_title =
+        fmt::format("{}{}; {} is better", shorten_long_times(figure.unit(), plot),
+                    plot.y_scale == Scale::linear ? "" : ", log scale", figure.lower_is_better() ? "lower" : "higher");
 }
 
 std::string curve_caption(const std::string& benchmark, const CurvePlot& plot) {
@@ -183,12 +210,12 @@ std::string curve_caption(const std::string& benchmark, const CurvePlot& plot) {
 std::optional<Chart> benchmark_chart(std::span<const Subject> subjects, const std::string& benchmark) {
     const auto traces = traces_of(subjects, [&](const Figure& figure) { return figure.key.name == benchmark; });
     Chart chart{benchmark, benchmark_title(benchmark), benchmark + "."};
-    CurvePlot plot{.series = series_from(traces, curve_series, chart.caption)};
+    CurvePlot plot{.series = series_from(traces, curve_series, chart)};
     if (!plot.series.empty()) {
+        add_references(traces, plot, chart);
         choose_axes(traces, plot);
-        add_references(traces, plot);
         chart.caption += curve_caption(benchmark, plot);
-    } else if (auto histograms = series_from(traces, histogram_series, chart.caption); !histograms.empty()) {
+    } else if (auto histograms = series_from(traces, histogram_series, chart); !histograms.empty()) {
         plot = {traces.front().figure->unit() + ", log scale",
                 "% of all, log scale",
                 Scale::logarithmic,
@@ -218,7 +245,7 @@ std::optional<Chart> cpu_time_chart(std::span<const Subject> subjects, const std
                 net ? "Sender and receiver together." : "What moving the data takes from the CPU."};
     CurvePlot plot{.x_title = "message size",
                    .y_title = std::string(net ? "µs per KiB" : "s per GiB") + ", log scale; lower is better",
-                   .series = series_from(traces, cpu_time_series, chart.caption)};
+                   .series = series_from(traces, cpu_time_series, chart)};
     if (plot.series.empty()) {
         return std::nullopt;
     }

@@ -33,7 +33,7 @@ CurveFrame frame_for(const CurvePlot& plot, double width, double top) {
             most = {std::max({most.x, point.x, point.x_end}), std::max(most.y, std::clamp(high, point.y, point.y * 2))};
         }
     }
-    const double height = std::clamp(0.42 * width, 190.0, 320.0);
+    const double height = std::clamp(0.52 * width, 190.0, 320.0);
     const Axis y(plot.y_scale, least.y, most.y,
                  static_cast<std::size_t>(height / (plot.y_scale == Scale::linear ? 40 : 26)));
     double left = 0;
@@ -46,7 +46,7 @@ CurveFrame frame_for(const CurvePlot& plot, double width, double top) {
 
 void draw_curve_axes(Drawing& drawing, const CurvePlot& plot, const CurveFrame& frame) {
     const double right = frame.corner.x + frame.size.x;
-    drawing.text({0, frame.corner.y - 13}, "muted", fitted(plot.y_title, drawing.width(), 12));
+    drawing.text({0, frame.corner.y - 15}, "muted", fitted(plot.y_title, drawing.width(), 12));
     for (const auto& tick : frame.y.ticks()) {
         const double y = frame.at(0, tick.value).y;
         drawing.line({frame.corner.x, y}, {right, y}, "grid");
@@ -127,7 +127,7 @@ Drawing draw(const CurvePlot& plot, double width) {
         }
         drawing.end_group();
     }
-    const auto frame = frame_for(plot, width, legend.bottom() + 28);
+    const auto frame = frame_for(plot, width, legend.bottom() + 30);
     draw_curve_axes(drawing, plot, frame);
     // The baseline comes first in the legend, and goes on top.
     for (auto series = plot.series.rbegin(); series != plot.series.rend(); ++series) {

@@ -11,16 +11,20 @@
 namespace slotbench::report {
 namespace {
 
-/// In ems. The bytes after a character's first count for nothing.
+/// In ems of a wide font such as DejaVu Sans. The bytes after a character's first count for nothing.
 double byte_width(char c) {
     const auto byte = static_cast<unsigned char>(c);
     if (byte >= 0x80) {
-        return byte < 0xc0 ? 0 : byte > 0xe2 ? 1 : 0.62;
+        return byte < 0xc0 ? 0 : byte >= 0xe2 ? 1 : 0.65;
     }
-    if (std::string_view(" .,:;()[]ijlftr-/I").find(c) != std::string_view::npos) {
-        return 0.36;
+    constexpr std::array<std::pair<std::string_view, double>, 4> widths{
+        {{" .,:;'|ijlI/", 0.32}, {"()[]-ftr", 0.41}, {"w<=>+&#~", 0.84}, {"mMW%@", 0.98}}};
+    for (const auto& [characters, width] : widths) {
+        if (characters.find(c) != std::string_view::npos) {
+            return width;
+        }
     }
-    return (c >= 'A' && c <= 'Z') || c == 'm' || c == 'w' || c == '%' ? 0.76 : 0.6;
+    return c >= 'A' && c <= 'Z' ? 0.74 : 0.63;
 }
 
 }  // namespace
@@ -60,6 +64,12 @@ void Drawing::end_group() {
 void Drawing::text(Spot baseline, std::string_view classes, std::string_view text) {
     body_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" class="{}">{}</text>)", baseline.x, baseline.y, classes,
                          escape_markup(text));
+}
+
+void Drawing::label(Spot baseline, std::string_view text, std::string_view remark) {
+    body_ += fmt::format(
+        R"(<text x="{:.1f}" y="{:.1f}"><tspan class="label">{}</tspan> <tspan dx="6" class="muted">{}</tspan></text>)",
+        baseline.x, baseline.y, escape_markup(text), escape_markup(remark));
 }
 
 double Drawing::paragraph(Spot baseline, std::string_view classes, std::string_view text, double font_px) {

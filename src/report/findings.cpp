@@ -1,6 +1,7 @@
 #include "slotbench/report/findings.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "slotbench/report/text_table.hpp"
 
@@ -8,10 +9,21 @@ namespace slotbench::report {
 
 Findings group_findings(const analysis::Group& group) {
     constexpr std::size_t most_subjects = 4;
-    Findings findings;
-    for (std::size_t i = 0; i < std::min(group.comparisons.size(), most_subjects); ++i) {
-        std::ranges::move(comparison_findings(group.comparisons[i]), std::back_inserter(findings));
+    std::vector<const analysis::Comparison*> comparisons;
+    comparisons.reserve(group.comparisons.size());
+    for (const auto& comparison : group.comparisons) {
+        comparisons.push_back(&comparison);
     }
+    std::ranges::stable_sort(comparisons, std::greater(), [](const analysis::Comparison* comparison) {
+        const auto* latency = comparison->find(analysis::main_benchmark);
+        return latency == nullptr ? 0 : std::abs(latency->delta);
+    });
+    comparisons.resize(std::min(comparisons.size(), most_subjects));
+    Findings findings;
+    for (const auto* comparison : comparisons) {
+        std::ranges::move(comparison_findings(*comparison), std::back_inserter(findings));
+    }
+    std::ranges::stable_partition(findings, [](const Finding& finding) { return finding.code == "slot_cost"; });
     const auto is_told = [&](const Finding& finding) {
         return std::ranges::count(findings, finding.code, &Finding::code) > 0;
     };

@@ -72,12 +72,14 @@ std::string html_figure(const Chart& chart, FigureSize size) {
     constexpr double phone_width = 330;
     auto markup =
         html_wrapper("figcaption", "", html_element("h3", "", chart.title) + html_element("p", "", chart.caption));
-    if (size == FigureSize::third) {
-        return html_wrapper("figure", "card third", markup + inline_svg(chart, phone_width, "chart"));
-    }
     const bool full = size == FigureSize::full;
-    markup += inline_svg(chart, full ? 940 : 500, "chart wide") + inline_svg(chart, phone_width, "chart narrow");
-    return html_wrapper("figure", full ? "card full" : "card half", markup);
+    markup += size == FigureSize::third
+                  ? inline_svg(chart, phone_width, "chart")
+                  : inline_svg(chart, full ? 940 : 500, "chart wide") + inline_svg(chart, phone_width, "chart narrow");
+    for (const auto& credit : chart.credits) {
+        markup += html_element("p", "credit", credit);
+    }
+    return html_wrapper("figure", full ? "card full" : size == FigureSize::half ? "card half" : "card third", markup);
 }
 
 }  // namespace slotbench::report

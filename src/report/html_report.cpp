@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "slotbench/analysis/outliers.hpp"
-#include "slotbench/analysis/published.hpp"
+
 #include "slotbench/base/version.hpp"
 #include "slotbench/report/assets.hpp"
 #include "slotbench/report/escaping.hpp"
@@ -61,17 +61,20 @@ std::string findings_list(std::span<const Finding> findings) {
     return html_wrapper("ul", "findings", items);
 }
 
-std::string findings_of_one(const analysis::Group& group) {
+/// The answers, their picture, and then the rest.
+std::string findings_of_one(const analysis::Group& group, const std::string& picture) {
     auto findings = group_findings(group);
-    if (findings.empty() && !group.comparisons.empty() && caveats_markup(group).empty()) {
+    const auto caveats = caveats_markup(group);
+    if (findings.empty() && !group.comparisons.empty() && caveats.empty()) {
         findings.push_back(
             {"", "No difference stands out from the noise.", "The tables give each figure and its interval."});
     }
-    if (findings.empty()) {
-        return caveats_markup(group);
+    std::string leads;
+    auto rest = findings.begin();
+    for (; rest != findings.end() && (leads.empty() || rest->code == "slot_cost"); ++rest) {
+        leads += html_finding(*rest, "card lead");
     }
-    return html_wrapper("ul", "leads", html_finding(findings.front(), "card lead")) + caveats_markup(group) +
-           findings_list(std::span(findings).subspan(1));
+    return html_wrapper("ul", "leads", leads) + caveats + picture + findings_list({rest, findings.end()});
 }
 
 std::string findings_of_several(Groups groups) {
@@ -137,16 +140,8 @@ std::string group_section(const analysis::Group& group) {
                         findings_list(further) + figures_markup(group) + tables_markup(group, true));
 }
 
-std::string page_footer(const analysis::Study& study, const std::string& body) {
+std::string page_footer(const analysis::Study& study) {
     auto lines = citations_of(study);
-    for (const auto& group : analysis::published_study()) {
-        const auto& citation = group.pools.front().result().citation;
-        const auto short_name = group.title.substr(0, group.title.find(" ("));
-        if (citation && body.find(escape_markup(short_name) + " ") != std::string::npos &&
-            std::ranges::count(lines, citation_text(*citation)) == 0) {
-            lines.push_back(citation_text(*citation));
-        }
-    }
     lines.push_back("Report by slotbench " + version() + ". Point at a chart, or tap it, for the values.");
     std::string markup;
     for (const auto& line : lines) {
@@ -155,21 +150,36 @@ std::string page_footer(const analysis::Study& study, const std::string& body) {
     return html_wrapper("footer", "", markup);
 }
 
+/// All of a few groups; of many, those in which a slot is furthest behind its baseline.
+std::vector<const analysis::Group*> groups_to_show(std::vector<const analysis::Group*> groups) {
+    if (groups.size() > most_groups_in_full) {
+        std::ranges::stable_sort(groups, std::greater(), [](const analysis::Group* group) {
+            double worst = 0;
+            for (const auto& comparison : group->comparisons) {
+                for (const auto& difference : comparison.differences) {
+                    worst = std::max(worst, difference.announced ? difference.worse_by() : 0);
+                }
+            }
+            return worst;
+        });
+        groups.resize(groups_shown_of_many);
+    }
+    return groups;
+}
+
 std::string page_body(std::span<const analysis::Run> runs, const analysis::Study& study) {
     const auto groups = pointers_to(study);
-    const auto shown =
-        Groups(groups).first(groups.size() <= most_groups_in_full ? groups.size() : groups_shown_of_many);
-    const bool one = groups.size() == 1;
-    auto markup = html_section(
-        "Findings", one ? findings_of_one(study.front()) : outliers_markup(runs) + findings_of_several(shown));
+    const auto shown = groups_to_show(groups);
     auto bars = standing_chart(groups);
     bars = bars ? bars : slots_chart(groups);
-    const auto bars_markup = bars ? html_wrapper("div", "figures", html_figure(*bars, FigureSize::full)) : "";
-    if (one) {
-        markup += html_section("Charts", bars_markup + figures_markup(study.front())) +
-                  html_section("Tables", tables_markup(study.front(), false));
+    const auto picture = bars ? html_figure(*bars, FigureSize::full) : "";
+    std::string markup;
+    if (groups.size() == 1) {
+        markup = html_section("Findings", findings_of_one(study.front(), picture)) +
+                 html_section("Charts", figures_markup(study.front())) +
+                 html_section("Tables", tables_markup(study.front(), false));
     } else {
-        markup += html_section("Side by side", bars_markup);
+        markup = html_section("Findings", outliers_markup(runs) + findings_of_several(shown) + picture);
         for (const auto* group : shown) {
             markup += group_section(*group);
         }
@@ -196,7 +206,6 @@ std::string html_report(std::span<const analysis::Run> runs, const analysis::Stu
     const auto header =
         html_element("p", "subject", fmt::format("{} · {}", topic, counted(runs.size(), "result file"))) +
         html_element("h1", "", title);
-    const auto body = page_body(runs, study);
     return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -214,7 +223,7 @@ std::string html_report(std::span<const analysis::Run> runs, const analysis::Stu
 </html>
 )",
                        escape_markup(title), page_css(), chart_css(), html_wrapper("header", "", header),
-                       html_wrapper("main", "", body), page_footer(study, body), tips_script());
+                       html_wrapper("main", "", page_body(runs, study)), page_footer(study), tips_script());
 }
 
 }  // namespace slotbench::report

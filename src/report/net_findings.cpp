@@ -28,7 +28,7 @@ std::string sweep_evidence(const analysis::Figure& stream) {
     }
     const auto peak = std::ranges::max(curve, {}, &results::Point::value).value.value_or(0);
     const auto knee = std::ranges::find_if(curve, [&](const auto& point) { return point.value >= near_peak * peak; });
-    return fmt::format("It carries {}{}, and first comes within a tenth of its peak of {} {}{}.",
+    return fmt::format("It carries {}{}. Its peak is {} {}, and it first comes within a tenth of that{}.",
                        format_point(curve.front(), stream.unit()), at_message_size(curve.front()), format_value(peak),
                        stream.unit(), at_message_size(*knee));
 }
@@ -97,7 +97,7 @@ std::optional<Finding> history_finding(const analysis::Figure& stream) {
         return std::nullopt;
     }
     return Finding{"standing",
-                   fmt::format("{} runs at about {} times the rate of the fastest published PCIe interconnect.",
+                   fmt::format("{} runs at about {} times the rate of the faster of IDT's PCIe interconnects.",
                                stream.key.path, format_margin(stream.value / fastest)),
                    fmt::format("Historical figures, published for x4 links{}. {}.", at_message_size(stream.point),
                                fmt::join(systems, "; "))};

@@ -41,6 +41,14 @@ std::string format_margin(double half_width) {
     return with_digits(half_width, 2);
 }
 
+double rounded_within(double value, std::optional<double> half_width) {
+    if (!half_width || !std::isnormal(*half_width)) {
+        return value;
+    }
+    const double step = std::min(1.0, std::pow(10.0, std::floor(std::log10(std::abs(*half_width))) - 1));
+    return std::round(value / step) * step;
+}
+
 std::string format_percent(double share) {
     return with_digits(100 * share, std::abs(share) < 0.1 ? 2 : 3) + " %";
 }

@@ -52,6 +52,7 @@ Route route_of(const Subject& subject, const results::Slot& slot) {
 
 std::optional<Chart> path_chart(std::span<const Subject> subjects) {
     constexpr std::size_t most_routes = 16;
+    Chart chart{"path", "The path to the GPU", "Each load from host memory goes there and back."};
     std::vector<Route> routes;
     for (const auto& subject : subjects) {
         const auto& result = subject.pool->result();
@@ -59,12 +60,14 @@ std::optional<Chart> path_chart(std::span<const Subject> subjects) {
             result.device && (result.device->crosses_pcie || result.source == results::Source::simulated);
         if (has_path && result.slot && routes.size() < most_routes) {
             routes.push_back(route_of(subject, *result.slot));
+            chart.credit(*subject.pool);
         }
     }
     if (routes.empty()) {
         return std::nullopt;
     }
-    return Chart{"path", "The path to the GPU", "Each load from host memory goes there and back.", std::move(routes)};
+    chart.plot = std::move(routes);
+    return chart;
 }
 
 }  // namespace slotbench::report

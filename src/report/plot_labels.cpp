@@ -3,19 +3,15 @@
 namespace slotbench::report {
 
 double draw_label(Drawing& drawing, double top, const std::string& label, const std::string& remark) {
-    constexpr double bold_px = 14;
-    double baseline = top + 13;
-    drawing.text({0, baseline}, "label", fitted(label, drawing.width(), bold_px));
-    if (remark.empty()) {
+    constexpr double bold_px = 15;  // as wide as plain text of this size
+    const double baseline = top + 13;
+    const bool beside = text_width(label, bold_px) + text_width(remark, 12) + 10 <= drawing.width();
+    drawing.label({0, baseline}, fitted(label, drawing.width(), bold_px), beside ? remark : "");
+    if (beside || remark.empty()) {
         return baseline + 7;
     }
-    if (text_width(label, bold_px) + text_width(remark, 12) + 16 <= drawing.width()) {
-        drawing.text({drawing.width(), baseline}, "muted end", remark);
-    } else {
-        baseline += 16;
-        drawing.text({0, baseline}, "muted", fitted(remark, drawing.width(), 12));
-    }
-    return baseline + 7;
+    drawing.text({0, baseline + 16}, "muted", fitted(remark, drawing.width(), 12));
+    return baseline + 23;
 }
 
 Spot LegendFlow::add(const std::string& label) {

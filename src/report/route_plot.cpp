@@ -10,12 +10,12 @@ namespace {
 /// Boxes joined by lines, wrapped to the drawing's width. Returns the y of the lower edge.
 double draw_hops(Drawing& drawing, const std::vector<Hop>& hops, double top) {
     constexpr double box_height = 32;
-    const bool roomy = drawing.width() > 500;
-    const double gap = roomy ? 40 : 14;
+    const bool roomy = drawing.width() >= 500;
+    const double gap = roomy ? 32 : 14;
     Spot corner{1, top};
     for (const auto& hop : hops) {
         const auto name = fitted(hop.name, drawing.width() - 60);
-        const double width = std::max(roomy ? 96.0 : 48.0, text_width(name) + 16);
+        const double width = std::max(roomy ? 84.0 : 48.0, text_width(name) + 16);
         if (&hop != &hops.front()) {
             if (corner.x + gap + width > drawing.width()) {
                 corner = {1, corner.y + box_height + 8};

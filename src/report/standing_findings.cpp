@@ -77,9 +77,10 @@ std::optional<Finding> standing_of(const analysis::Comparison& comparison) {
         return std::nullopt;
     }
     const auto standing = standing_among_boards(latency->delta, Rung::added);
-    return Finding{"standing",
-                   fmt::format("The latency that the chipset adds in {} is {}.", comparison.other_label, standing.rank),
-                   standing.evidence};
+    return Finding{
+        "standing",
+        fmt::format("The latency that the chipset adds in “{}” is {}.", comparison.other_label, standing.rank),
+        standing.evidence};
 }
 
 }  // namespace slotbench::report

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "slotbench/analysis/identity.hpp"
-#include "slotbench/analysis/published.hpp"
 #include "slotbench/base/error.hpp"
 #include "slotbench/report/assets.hpp"
 #include "slotbench/report/charts.hpp"
@@ -28,28 +26,6 @@ const Chart& chosen_chart(const std::vector<Chart>& charts, const std::optional<
                 fmt::format("these results give no chart '{}'. Try {}.", name.value_or(""), fmt::join(names, ", ")));
 }
 
-/// A chart travels without its page, so it must say itself whose figures it shows.
-std::vector<std::string> chart_credits(const analysis::Study& study, const Chart& chart) {
-    std::vector<std::string> lines;
-    const auto drawn = chart.drawn(1e6).body();
-    for (const auto* source : {&study, &analysis::published_study()}) {
-        for (const auto& group : *source) {
-            const auto& result = group.pools.front().result();
-            const bool shown = source->size() == 1 || drawn.find(escape_markup(group.title)) != std::string::npos;
-            if (result.citation && shown) {
-                const auto gpu = analysis::gpu_model(result);
-                auto line = fmt::format("Published figures{}: {}, {}.", gpu.empty() ? "" : " (" + gpu + ")",
-                                        result.citation->author, result.citation->title);
-                if (std::ranges::count(lines, line) == 0) {
-                    lines.push_back(std::move(line));
-                }
-            }
-        }
-    }
-    lines.push_back((study.size() == 1 ? group_heading(study.front()) + ". " : "") + "Drawn by slotbench.");
-    return lines;
-}
-
 }  // namespace
 
 std::string svg_report(const analysis::Study& study, const std::optional<std::string>& chart_name) {
@@ -64,7 +40,9 @@ std::string svg_report(const analysis::Study& study, const std::optional<std::st
     y = sheet.paragraph({margin, y - 6}, "muted", chart.caption, 12);
     sheet.place(plot, {margin, y});
     y += plot.height + 18;
-    for (const auto& line : chart_credits(study, chart)) {
+    auto credits = chart.credits;
+    credits.push_back((study.size() == 1 ? group_heading(study.front()) + ". " : "") + "Drawn by slotbench.");
+    for (const auto& line : credits) {
         y = sheet.paragraph({margin, y}, "muted", line, 12);
     }
     // Its own background keeps it readable on a page of either colour.

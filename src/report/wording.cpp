@@ -65,7 +65,8 @@ std::string figure_text(const analysis::Figure& figure) {
 
 std::string delta_text(const analysis::Difference& difference) {
     const auto margin = difference.half_width ? " ± " + format_margin(*difference.half_width) : "";
-    return fmt::format("{}{}{} {}", difference.approximate() ? "about " : "", format_signed(difference.delta), margin,
+    return fmt::format("{}{}{} {}", difference.approximate() ? "about " : "",
+                       format_signed(rounded_within(difference.delta, difference.half_width)), margin,
                        difference.baseline->unit());
 }
 

@@ -41,7 +41,8 @@ def cache_curve(first_level, second_level, miss):
 
 def events(name, median, headline):
     edges = [median * 0.8 * 1.03 ** step for step in range(49)]
-    bins = [{"low": low, "high": high, "count": int(4000 * math.exp(-math.log(low / median) ** 2 * 90) + 9 * median / low)}
+    bins = [{"low": low, "high": high,
+             "count": int(4000 * math.exp(-math.log(low / median) ** 2 * 90) + 9 * median / low)}
             for low, high in zip(edges, edges[1:])]
     return entry(name, median * headline, histogram=bins,
                  percentiles={"p50": median, "p99": median * 1.37, "p99_9": median * 2.1})
@@ -91,15 +92,15 @@ def net(peer_gbit_per_s=9.0, direction="client-to-server"):
                 "sender_cpu_us_per_kib": cpu * (6 / peak + 900 / size), "header_percent_measured": 4.4,
                 "receiver_cpu_us_per_kib": cpu * (5 / peak + 300 / size)}})
             benchmarks.append({**entry(name, 1, "Gbit/s", points, **where), "headline": points[5]})
-        benchmarks.append(entry("net-round-trip", trip, points=sweep(512, 64 * KIB, lambda size: trip + 16 * size / peak),
-                                **where))
+        benchmarks.append(entry("net-round-trip", trip, **where,
+                                points=sweep(512, 64 * KIB, lambda size: trip + 16 * size / peak)))
     return {**minimal(), "device": None, "slot": None, "benchmarks": benchmarks}
 
 
 def fleet(machines, gpus, seed=1):
     """A result for each GPU. Positions differ from each other by far more than like GPUs do."""
     noise = random.Random(seed)
-    return [minimal(machine=f"node-{machine:03}", label=f"gpu{gpu}", address=f"0000:{16 * gpu + 1:02x}:00.0", benchmarks=[
+    return [minimal(0, f"gpu{gpu}", machine=f"node-{machine:03}", address=f"0000:{gpu}1:00.0", benchmarks=[
         entry("gpu-host-latency", (1200 + 200 * (gpu // 4)) * noise.gauss(1, 0.02)),
         entry("upload-dma", (50 if gpu else 25) * noise.gauss(1, 0.04), "GB/s"),
     ]) for machine in range(machines) for gpu in range(gpus)]

@@ -18,6 +18,12 @@ TEST(Numbers, KeepFourDigitsAndAllOfTheWholePart) {
     EXPECT_EQ(format_percent(0.00254), "0.25 %");
 }
 
+TEST(Numbers, DigitsBeyondTheMarginAreDropped) {
+    EXPECT_EQ(format_signed(rounded_within(-2.826, 17)), "-3");
+    EXPECT_EQ(format_signed(rounded_within(18.374, 2.5)), "+18.4");
+    EXPECT_EQ(format_signed(rounded_within(569.7, std::nullopt)), "+569.7");
+}
+
 TEST(Numbers, APointShowsHowWellItIsKnown) {
     EXPECT_EQ(format_point({.value = 1221, .ci95 = {{1218.2, 1224}}}, "ns"), "1221 ± 2.9 ns");
     EXPECT_EQ(format_point({.value = 550, .qualifier = "about"}, "ns"), "about 550 ns");

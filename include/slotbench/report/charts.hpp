@@ -16,6 +16,10 @@ struct Chart {
     std::string title;
     std::string caption;
     std::variant<BarPlot, CurvePlot, std::vector<Route>> plot;
+    std::vector<std::string> credits;  ///< a chart travels without its page, so it names its sources itself
+
+    /// Credits the pool's author, if it has one.
+    void credit(const analysis::Pool& pool);
 
     [[nodiscard]] Drawing drawn(double width) const;
 };

@@ -28,6 +28,8 @@ public:
     void end_group();
 
     void text(Spot baseline, std::string_view classes, std::string_view text);
+    /// Bold text, with muted text straight after it.
+    void label(Spot baseline, std::string_view text, std::string_view remark);
     /// Text broken to the width that is left. Returns the baseline of the line after the last.
     double paragraph(Spot baseline, std::string_view classes, std::string_view text, double font_px);
     void line(Spot from, Spot to, std::string_view classes);

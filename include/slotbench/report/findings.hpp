@@ -37,7 +37,7 @@ std::optional<bool> caches_host_memory(const analysis::Pool& pool);
 /// Whether the headline of gpu-host-bandwidth is known to have come from a cache.
 bool shows_cache_hits(const analysis::Pool& pool);
 
-/// Those of a group's first few comparisons, and then those of its first few slots.
+/// Those of a group's few widest comparisons, and then those of its first few slots.
 Findings group_findings(const analysis::Group& group);
 
 /// Wrapped for a terminal, a paragraph each.

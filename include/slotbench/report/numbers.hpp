@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,9 @@ std::string format_point(const results::Point& point, std::string_view unit);
 
 /// Half the width of an interval, to two significant digits: "2.9", "0.042", "130".
 std::string format_margin(double half_width);
+
+/// The value without the digits that lie beyond the two of its margin. With no margin it stays as it is.
+double rounded_within(double value, std::optional<double> half_width);
 
 /// A share as "87.5 %", "0.25 %" or "140 %".
 std::string format_percent(double share);

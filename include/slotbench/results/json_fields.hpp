@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "slotbench/base/error.hpp"
+#include "slotbench/base/text.hpp"
 #include "slotbench/results/fields.hpp"
 
 // Turns any record that lists its fields (fields.hpp) into JSON and back. Slow to compile: include it only from the
@@ -101,7 +102,7 @@ void decode(const AnyJson& json, T& value, const JsonPlace& place = {}) {
         decode(json, value.emplace(), place);
     } else if constexpr (NamedEnum<T>) {
         place.require(json.is_string(), "should be text");
-        value = from_name<T>(json.template get_ref<const std::string&>()).value_or(T::unknown);
+        value = from_name<T>(to_lower(trim(json.template get_ref<const std::string&>()))).value_or(T::unknown);
     } else if constexpr (std::is_same_v<T, std::string>) {
         place.require(json.is_string(), "should be text");
         value = json.template get_ref<const std::string&>();

@@ -1,0 +1,93 @@
+#include "slotbench/analysis/study.hpp"
+
+#include <gmock/gmock.h>
+
+#include <functional>
+
+#include "slotbench/analysis/plateaus.hpp"
+#include "support/made_up_runs.hpp"
+
+namespace slotbench::analysis {
+namespace {
+
+using results::Result;
+using testing::made_up_run;
+
+std::size_t pools_after(const std::function<void(Result&)>& change) {
+    std::vector runs{made_up_run(1000), made_up_run(1001)};
+    change(runs.back().result);
+    std::size_t pools = 0;
+    for (const auto& group : study_of(runs)) {
+        pools += group.pools.size();
+    }
+    return pools;
+}
+
+}  // namespace
+
+TEST(Pools, TimeAndSeedDoNotKeepRunsApart) {
+    EXPECT_EQ(pools_after([](Result& result) { result.time = "2026-01-01T00:00:00Z"; }), 1);
+    EXPECT_EQ(pools_after([](Result& result) { result.seed = 3; }), 1);
+}
+
+TEST(Pools, WhateverCanMoveAFigureKeepsRunsApart) {
+    EXPECT_EQ(pools_after([](Result& result) { result.platform.machine = "two"; }), 2);
+    EXPECT_EQ(pools_after([](Result& result) { result.platform.bios = "F2"; }), 2);
+    EXPECT_EQ(pools_after([](Result& result) { result.device->name = "other"; }), 2);
+    EXPECT_EQ(pools_after([](Result& result) { result.device->address = "0000:09:00.0"; }), 2);
+    EXPECT_EQ(pools_after([](Result& result) { result.device->driver = "2"; }), 2);
+    EXPECT_EQ(pools_after([](Result& result) { result.device->numa_node = 1; }), 2);
+    EXPECT_EQ(pools_after([](Result& result) { result.slot->label = "with riser"; }), 2);
+    EXPECT_EQ(pools_after([](Result& result) { result.slot->path = {{.address = "0000:00:01.1"}}; }), 2);
+    EXPECT_EQ(pools_after([](Result& result) { result.options.numa_node = 1; }), 2);
+    EXPECT_EQ(pools_after([](Result& result) { result.options.stride_bytes = 64; }), 2);
+    EXPECT_EQ(pools_after([](Result& result) { result.source = results::Source::simulated; }), 2);
+}
+
+TEST(Pools, CurvesAreAveragedBySizeWithoutSkippedPoints) {
+    std::vector runs{made_up_run(1000), made_up_run(1001)};
+    runs[0].result.benchmarks[0].points = {{.size_bytes = 8, .value = 50}, {.size_bytes = 4, .value = 30}};
+    runs[1].result.benchmarks[0].points = {{.size_bytes = 4, .value = 32},
+                                           {.size_bytes = 8, .status = results::Status::skipped}};
+    const auto curve = curve_of(study_of(runs).at(0).pools.at(0).figures.at(0));
+    ASSERT_EQ(curve.size(), 2);
+    EXPECT_EQ(curve[0].value, 31);
+    EXPECT_EQ(curve[1].value, 50);
+}
+
+TEST(Study, ASlotIsSetAgainstTheBaselineRunUnderItsOwnDriver) {
+    std::vector runs{made_up_run(1300, 1), made_up_run(600), made_up_run(700)};
+    runs[0].result.device->driver = runs[2].result.device->driver = "new";
+    const auto study = study_of(runs);
+    const auto& comparisons = study.at(0).comparisons;
+    ASSERT_EQ(comparisons.size(), 2);
+    EXPECT_EQ(comparisons[0].contrast, Contrast::same_slot);
+    EXPECT_EQ(comparisons[0].other_label, "cpu (driver new)");
+    EXPECT_EQ(comparisons[1].contrast, Contrast::slot);
+    EXPECT_EQ(comparisons[1].differences.at(0).delta, 600);
+    EXPECT_THAT(comparisons[1].warnings, ::testing::IsEmpty());
+}
+
+TEST(Study, TheLatestRunMeetsOtherSlotsOfItsOwnMachineOnly) {
+    const auto latest = made_up_run(650);
+    std::vector saved{made_up_run(652), made_up_run(1221, 1), made_up_run(2000, 2)};
+    saved[2].result.platform.machine = "two";
+    const auto group = group_around(latest, saved);
+    ASSERT_EQ(group.comparisons.size(), 1);
+    EXPECT_EQ(group.comparisons[0].baseline->runs.size(), 2);
+    EXPECT_EQ(group.comparisons[0].differences.at(0).delta, 570);
+    EXPECT_TRUE(group_around(latest, std::span(saved).first(1)).comparisons.empty());
+}
+
+TEST(Plateaus, AreFlatStretchesOfWarmPoints) {
+    std::vector<results::Point> curve;
+    for (const double value : {30, 31, 30, 90, 190, 200, 1200, 1210}) {
+        curve.push_back({.size_bytes = 1U << curve.size(), .value = value, .cold = value > 1000});
+    }
+    const auto plateaus = plateaus_of(curve);
+    ASSERT_EQ(plateaus.size(), 2);
+    EXPECT_EQ(std::tuple(plateaus[0].first_bytes, plateaus[0].last_bytes, plateaus[0].value), std::tuple(1, 4, 30));
+    EXPECT_EQ(std::tuple(plateaus[1].first_bytes, plateaus[1].last_bytes, plateaus[1].value), std::tuple(16, 32, 195));
+}
+
+}  // namespace slotbench::analysis

@@ -1,0 +1,187 @@
+import json
+
+import pytest
+
+from harness import NO_VULKAN, ROOT, slotbench
+from made_up_results import entry, fleet, full, minimal, net, point, save, save_all
+
+PUBLISHED = ROOT / "results/published"
+
+
+def compare(*arguments, code=0):
+    return slotbench("compare", *arguments, code=code, env=NO_VULKAN)
+
+
+def words(*arguments, code=0):
+    """What is printed, without the breaks of its lines."""
+    return " ".join(compare(*arguments, code=code).stdout.split())
+
+
+def document(*arguments, code=0):
+    return json.loads(compare(*arguments, "--json", code=code).stdout)
+
+
+def test_the_published_boards_give_their_authors_figures():
+    text = words(PUBLISHED)
+    for figure in ("+569.7 ns", "+921.3 ns", "about +550 ns", "+338 ns", "+602 ns", "651.3 ns is derived",
+                   "3 to 3.5 Gbit/s", "about 5 Gbit/s", "Chester Lam"):
+        assert figure in text
+    assert "±" not in text and "costs you" not in text
+    comparisons = document(PUBLISHED)["comparisons"]
+    assert {each["other"][0].split("/")[-2]: (each["delta"], each["approximate"]) for each in comparisons
+            if each["benchmark"] == "gpu-host-latency"} == {
+        "b650": (569.7, False), "x670e": (921.3, False), "z890": (550, True), "z170": (338, False),
+        "990x": (602, False)}
+    assert all(each["delta_ci95"] is None and each["significant"] is None for each in comparisons)
+
+
+def test_no_published_file_has_a_sample_or_an_interval():
+    files = [json.loads(file.read_text()) for file in PUBLISHED.rglob("*.json")]
+    assert len(files) == 12 and all(file["source"] == "published" and file["citation"]["author"] for file in files)
+    points = [each for file in files for found in file["benchmarks"] for each in (found["headline"], *found["points"])]
+    assert all(each["ci95"] is None and each["samples"] == [] for each in points)
+
+
+def test_of_two_files_the_first_is_the_baseline(tmp_path):
+    far, near = save_all(tmp_path, [minimal(1221, "chipset", 1), minimal(651)])
+    (found,) = document(far, near)["comparisons"]
+    assert (found["baseline"], found["other"], found["delta"]) == ([str(far)], [str(near)], -570)
+    assert found["significant"] and found["delta_ci95"][0] < -570 < found["delta_ci95"][1] < 0
+
+
+def test_a_folder_is_pooled_and_the_slot_nearest_the_cpu_is_the_baseline(tmp_path):
+    files = save_all(tmp_path, [minimal(1220, "a", 1), minimal(1222, "a", 1), minimal(650, "z"), minimal(652, "z"),
+                                minimal(900, "z", machine="m2")])
+    (found,) = document(files[0], tmp_path)["comparisons"]
+    assert (found["baseline"], found["other"]) == ([*map(str, files[2:4])], [*map(str, files[:2])])
+    assert found["delta"] == 570
+    assert "The slot “a” costs you 570 ns" in words(tmp_path)
+
+
+def test_two_runs_of_one_slot_are_no_finding(tmp_path):
+    files = save_all(tmp_path, [minimal(1248), minimal(1254)])
+    assert document(*files)["comparisons"][0]["significant"] is False
+    assert "within noise" in words(*files) and "costs" not in words(*files)
+    assert document(tmp_path)["comparisons"] == []
+
+
+def test_a_missing_interval_is_taken_from_the_samples_or_else_from_the_floor(tmp_path):
+    results = [minimal(1000), minimal(1100, "chipset", 1)]
+    for result in results:
+        result["benchmarks"][0]["headline"]["ci95"] = None
+    assert document(*save_all(tmp_path, results))["comparisons"][0]["significant"] is True
+    results[1]["benchmarks"][0]["headline"]["samples"] = [700, 1500, 900, 1300]
+    assert document(*save_all(tmp_path, results))["comparisons"][0]["significant"] is False
+
+
+@pytest.mark.parametrize("section, key, value, warning", [
+    ("device", "driver", "2.0", "The driver differs: 1.0 against 2.0"),
+    ("platform", "bios", "F2", "The BIOS differs"),
+    ("device", "drives_display", True, "The display use differs"),
+    ("options", "stride_bytes", 64, "The options differ"),
+])
+def test_other_changes_are_warned_of(tmp_path, section, key, value, warning):
+    other = minimal(1221, "chipset", 1)
+    other.setdefault(section, {})[key] = value
+    assert warning in words(*save_all(tmp_path, [minimal(), other]))
+
+
+@pytest.mark.parametrize("change, warning", [
+    ({"crosses_pcie": False}, "crossed no PCIe link"),
+    ({"gpu": "Another GPU"}, "Swap the cards"),
+    ({"machine": "m2"}, "The machines differ"),
+])
+def test_a_difference_with_another_cause_is_no_slots_cost(tmp_path, change, warning):
+    text = words(*save_all(tmp_path, [minimal(), minimal(1221, "chipset", 1, **change)]))
+    assert "+571" in text and warning in text and "costs" not in text
+
+
+def test_two_models_in_one_machine_are_not_compared(tmp_path):
+    save_all(tmp_path, [minimal(), minimal(1221, "chipset", 1, gpu="Another GPU")])
+    assert document(tmp_path)["comparisons"] == []
+    assert "Swap the cards" in words(tmp_path)
+
+
+def test_simulated_results_and_cache_hits_are_labelled(tmp_path):
+    text = words(*save_all(tmp_path, [{**result, "source": "simulated"} for result in (full("a"), full("b", 1))]))
+    assert "Test GPU (simulated)" in text and "“b” (simulated) costs" in text
+    assert "gpu-host-bandwidth (cache hits)" in text and "not link speed" in text
+
+
+def test_what_gave_no_value_is_named_and_never_taken_for_zero(tmp_path):
+    names = ("a", "b", "c", "d")
+    other = [{"name": "a", "status": "failed", "reason": "device lost"}, entry("b", 0), entry("c", 1, "us"),
+             entry("d", 5)]
+    files = save_all(tmp_path, [minimal(benchmarks=[entry(name, 5) for name in names]), minimal(benchmarks=other)])
+    assert [each["benchmark"] for each in document(*files)["comparisons"]] == ["d"]
+    text = words(*files)
+    assert "not compared: a, b" in text and "device lost" in text and "c is in ns against us" in text
+
+
+def test_a_single_result_gets_its_findings_and_the_next_step(tmp_path):
+    text = words(save(tmp_path / "one.json", full("low", 1)))
+    assert "ms per GiB" in text and "caches host memory" in text and "move the card" in text
+
+
+@pytest.mark.parametrize("latency, rate, limit, code", [
+    (1060, 20, "5", 4), (1050, 20, "5", 0), (1000, 18, "5%", 4), (1000, 18, "10.5", 0), (500, 40, "0", 0),
+])
+def test_fail_above_knows_which_way_is_worse(tmp_path, latency, rate, limit, code):
+    files = save_all(tmp_path, [minimal(benchmarks=[entry("gpu-host-latency", ns), entry("upload-dma", gb, "GB/s")])
+                                for ns, gb in ((1000, 20), (latency, rate))])
+    done = compare(*files, "--fail-above", limit, "--json", code=code)
+    assert len(json.loads(done.stdout)["comparisons"]) == 2
+    assert ("above the limit" in done.stderr) == (code == 4)
+
+
+@pytest.mark.parametrize("limit", ["-1", "nan", "five", "2,5", ""])
+def test_a_bad_limit_is_refused(limit):
+    assert "--fail-above" in compare(PUBLISHED, "--fail-above", limit, code=2).stderr
+
+
+@pytest.mark.parametrize("check", [("--fail-above", "5"), ("--outliers",)])
+def test_a_check_with_nothing_to_check_does_not_pass(tmp_path, check):
+    assert check[0] in compare(save(tmp_path / "one.json", minimal()), *check, code=2).stderr
+
+
+def test_among_1600_gpus_only_the_one_at_half_bandwidth_is_an_outlier(tmp_path):
+    results = fleet(200, 8)
+    # Half its own position's rate, which is the usual rate in another position.
+    results[777]["benchmarks"][1]["headline"] = point(25)
+    save_all(tmp_path, results)
+    found = document(tmp_path, "--outliers", code=4)
+    assert found["judged_gpus"] == 1600
+    assert [(each["machine"], each["address"], each["benchmark"]) for each in found["outliers"]] == [
+        ("node-097", "0000:11:00.0", "upload-dma")]
+
+
+def test_outliers_come_worst_first_and_need_a_least_effect(tmp_path):
+    save_all(tmp_path, [minimal(latency, machine=f"node-{index}")
+                        for index, latency in enumerate([1000] * 6 + [1050, 1300, 2000, 500])]
+             + [minimal(5000, machine="unlike", gpu="Another GPU")])
+    text = words(tmp_path, "--outliers", code=4)
+    assert text.count("node-") == 2 and text.index("node-8 0000:01:00.0") < text.index("node-7")
+    assert "1 more GPU could not be judged" in text
+
+
+def test_a_gpu_is_judged_by_its_newest_run(tmp_path):
+    runs = [("a", 1000, 1), ("b", 1000, 1), ("c", 1000, 2), ("c", 2000, 1)]
+    save_all(tmp_path, [{**minimal(ns, machine=name), "time": f"2026-01-0{day}T00:00:00Z"} for name, ns, day in runs])
+    assert "none of 3 GPUs" in words(tmp_path, "--outliers")
+
+
+def test_the_paths_of_one_file_are_set_against_loopback_and_each_other(tmp_path):
+    file = save(tmp_path / "net.json", net())
+    streams = [each for each in document(file)["comparisons"] if each["benchmark"] == "net-stream"]
+    assert [(each["baseline_path"], each["path"]) for each in streams] == [
+        ("loopback", "peer-1"), ("loopback", "peer-2"), ("peer-1", "peer-2")]
+    text = words(file)
+    assert "33.6 % of loopback's rate" in text and "sender's CPU" in text and "3 to 3.5 Gbit/s" in text
+
+
+def test_two_net_files_are_matched_by_path_and_direction(tmp_path):
+    before, after, reverse = save_all(tmp_path, [net(9), net(3), net(3, "server-to-client")])
+    comparisons = document(before, after, "--fail-above", 20, code=4)["comparisons"]
+    assert len(comparisons) == 9 and all(each["path"] == each["baseline_path"] for each in comparisons)
+    assert {each["path"] for each in comparisons if each["significant"]} == {"peer-1"}
+    assert document(before, reverse)["comparisons"] == []

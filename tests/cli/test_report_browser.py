@@ -1,0 +1,81 @@
+"""The page in headless Chromium, in frames as wide as a desktop and as a phone."""
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from harness import slotbench
+from made_up_results import full, net, save_all
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
+
+INSPECTOR = """
+function inspect(frame) {
+  const page = frame.contentDocument, view = frame.contentWindow;
+  const charts = [...page.querySelectorAll("svg")].filter(svg => svg.getBoundingClientRect().width > 0);
+  const clipped = [], overlapping = [];
+  let smallest = Infinity;
+  for (const svg of charts) {
+    const card = svg.closest("figure").getBoundingClientRect();
+    smallest = Math.min(smallest, 12 * svg.getBoundingClientRect().width / svg.viewBox.baseVal.width);
+    const texts = [...svg.querySelectorAll("text")].map(text => [text.textContent, text.getBoundingClientRect()]);
+    texts.forEach(([words, a], index) => {
+      if (a.left < card.left || a.right > card.right) clipped.push(words);
+      for (const [others, b] of texts.slice(0, index)) {
+        if (a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 3 && b.top < a.bottom - 3)
+          overlapping.push(words + " / " + others);
+      }
+    });
+  }
+  charts[0].querySelector(".tip rect").dispatchEvent(new view.PointerEvent("pointermove", {bubbles: true}));
+  const tip = page.getElementById("tip"), style = view.getComputedStyle(page.body);
+  return {figures: page.querySelectorAll("figure").length, charts: charts.length, clipped, overlapping, smallest,
+          overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth, title: page.title,
+          tip: tip.hidden ? null : tip.textContent, ink: style.color, paper: style.backgroundColor};
+}
+onload = () => { document.body.textContent = JSON.stringify([...document.querySelectorAll("iframe")].map(inspect)); };
+"""
+
+
+@pytest.fixture(scope="module")
+def views(tmp_path_factory):
+    """What the inspector saw on a light desktop and on a dark phone."""
+    folder = tmp_path_factory.mktemp("browser")
+    save_all(folder, [full(), full("<img src=x onerror=document.title=1> and a very long label" * 2, 2), net()])
+    page = html.escape(slotbench("report", folder, "--output", "-").stdout)
+    frames = "".join(f'<iframe style="width: {width}px; color-scheme: {scheme}" srcdoc="{page}"></iframe>'
+                     for width, scheme in ((1280, "light"), (375, "dark")))
+    (folder / "frames.html").write_text(f'<meta charset="utf-8"><script>{INSPECTOR}</script>{frames}', encoding="utf-8")
+    done = subprocess.run(
+        [CHROMIUM, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+         "--disable-component-update", "--disable-sync", f"--user-data-dir={folder / 'profile'}", "--dump-dom",
+         *(["--no-sandbox"] if os.geteuid() == 0 else []), (folder / "frames.html").as_uri()],
+        capture_output=True, encoding="utf-8", timeout=300, check=True)
+    return json.loads(html.unescape(re.search(r"<body>(.*)</body>", done.stdout, re.S)[1]))
+
+
+def luminance(colour):
+    red, green, blue = (((int(part) / 255 + 0.055) / 1.055) ** 2.4 for part in re.findall(r"\d+", colour))
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def test_each_figure_shows_one_readable_chart_within_the_page(views):
+    for view in views:
+        assert view["charts"] == view["figures"] > 15
+        assert view["overflow"] <= 0 and view["smallest"] >= 10
+        assert view["clipped"] == [] and view["overlapping"] == []
+
+
+def test_pointing_at_a_bar_shows_its_values_as_text(views):
+    for view in views:
+        assert "650 ns in CPU lanes, 1570 ns in <img" in view["tip"] and view["title"].endswith("slotbench")
+
+
+def test_the_colours_follow_the_readers_scheme(views):
+    light, dark = ((luminance(view["paper"]) + 0.05) / (luminance(view["ink"]) + 0.05) for view in views)
+    assert light > 7 and 1 / dark > 7

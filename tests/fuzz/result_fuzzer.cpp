@@ -1,0 +1,57 @@
+// Whatever reads as a result must compare and render in every format, and must survive being written and read again.
+#include <cstdint>
+#include <cstdlib>
+
+#include "slotbench/report/compare_output.hpp"
+#include "slotbench/report/formats.hpp"
+#include "slotbench/results/json.hpp"
+
+namespace slotbench {
+namespace {
+
+/// Another slot of the same machine, so that the code which compares has something to do.
+results::Result moved_to_chipset(results::Result result) {
+    result.slot = results::Slot{.label = "other", .attachment = results::Attachment::chipset, .chipset_hops = 2};
+    for (auto& benchmark : result.benchmarks) {
+        if (benchmark.headline && benchmark.headline->value) {
+            *benchmark.headline->value *= 2;
+        }
+    }
+    return result;
+}
+
+void render_every_way(std::span<const analysis::Run> runs) {
+    const auto study = analysis::study_of(runs);
+    const auto survey = analysis::survey_of(runs);
+    report::study_text(study);
+    report::study_json(study, survey);
+    report::survey_text(survey);
+    report::html_report(runs, study);
+    report::markdown_report(study);
+    report::csv_report(runs);
+    try {
+        report::svg_report(study, std::nullopt);
+    } catch (const Error&) {
+        return;  // There was nothing to draw.
+    }
+}
+
+}  // namespace
+}  // namespace slotbench
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace slotbench;
+    results::Result result;
+    try {
+        result = results::from_json({reinterpret_cast<const char*>(data), size});
+    } catch (const Error&) {
+        return 0;
+    }
+    if (results::from_json(results::to_json(result)) != result) {
+        std::abort();
+    }
+    const std::vector<analysis::Run> runs{{"first.json", result}, {"second.json", moved_to_chipset(result)}};
+    render_every_way(std::span(runs).first(1));
+    render_every_way(runs);
+    return 0;
+}
