@@ -37,7 +37,8 @@ bool has_real_root_port(Chain devices) {
 
 /// How it is known that a hypervisor hides the slot, if one does.
 std::optional<Basis> virtual_basis(const PciTree& tree, Chain path) {
-    const bool virtual_bus = std::ranges::any_of(path, [](const auto& each) { return each.on_virtual_bus == true; });
+    const bool virtual_bus =
+        std::ranges::any_of(path, [](const auto& each) { return each.on_virtual_bus.value_or(false); });
     if (virtual_bus || has_role(path, {Role::virtual_port, Role::virtual_device})) {
         return Basis::detected;
     }
