@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "slotbench/host/process.hpp"
 #include "slotbench/net/tcp_socket.hpp"
 
