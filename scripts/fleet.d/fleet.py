@@ -1,0 +1,139 @@
+"""Copies slotbench to each Linux host of an Ansible inventory, measures every GPU, and writes one report."""
+import argparse
+import contextlib
+import itertools
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from typing import Optional
+
+from ansible_runs import BadInput, Plan, list_hosts, play
+from outcomes import LOG_FILE, REPORT_FILE, FleetFolder, Outcome
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 1_000_000:
+        raise argparse.ArgumentTypeError("give a whole number from 1 to 1000000")
+    return int(text)
+
+
+def parse_options(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="scripts/fleet", usage="%(prog)s [-i INVENTORY] [-o DIR] [OPTION...] [-- RUN ARGS]", description=__doc__,
+        epilog="RUN ARGS go to `slotbench run`. Exit: 0 all hosts succeeded, 1 some did not, 2 bad arguments.")
+    add = parser.add_argument
+    add("-i", "--inventory", action="append", default=[], help="a file, or a list as in a,b, (default: this machine)")
+    add("-o", "--output-dir", type=Path, default=Path("results/fleet"), metavar="DIR", help="(default: %(default)s)")
+    add("-j", "--jobs", type=positive, default=10, metavar="N", help="hosts that run at once (default: %(default)s)")
+    add("-l", "--limit", default="all", metavar="PATTERN", help="only the hosts or groups that match")
+    add("--timeout", type=positive, default=1800, metavar="SECONDS", help="for a host's run (default: %(default)s)")
+    add("--retry", action="store_true", help="run only the hosts that have not yet succeeded in DIR")
+    add("--require-gpu", action="store_true", help="count a software device as a failure")
+    add("--binary", type=Path, metavar="FILE", help="the slotbench to send (default: build/slotbench)")
+    end = words.index("--") if "--" in words else len(words)
+    options = parser.parse_args(words[:end])
+    options.run_arguments = words[end + 1:]
+    return options
+
+
+def complete_run_arguments(arguments: list[str]) -> list[str]:
+    flags = [argument.split("=")[0] for argument in arguments]
+    for flag in ("--output", "--output-dir", "--machine"):
+        if flag in flags:
+            raise BadInput(f"{flag} cannot be among the RUN ARGS: results go to -o DIR, under each host's name.")
+    return arguments if "--device" in flags else ["--device", "all", *arguments]
+
+
+def find_binary(chosen: Optional[Path]) -> Path:
+    binary = chosen or ROOT / "build/slotbench"
+    if not chosen and not binary.exists():
+        subprocess.run([ROOT / "scripts/run", "--version"], stdout=sys.stderr)
+    if not binary.is_file() or not shutil.which(binary.absolute()):
+        raise BadInput(f"{binary} is not a program. Build it with scripts/run, or name one with --binary.")
+    return binary.absolute()
+
+
+def show(host: str, outcome: Outcome, width: int) -> str:
+    """One line that cannot steer a terminal, whatever a host has sent."""
+    line = f"{host:<{width}}  {outcome.status:<11}  {outcome.detail}".rstrip()
+    return "".join(character if character.isprintable() else "\ufffd" for character in line)
+
+
+def measure(plan: Plan, folder: FleetFolder) -> None:
+    folder.outcomes.update({host: Outcome(detail=f"see {LOG_FILE}") for host in plan.hosts})
+    folder.save()
+    print(f"Hosts to measure: {len(plan.hosts)}, at most {plan.jobs} at once", file=sys.stderr)
+    numbers = itertools.count(1)
+    with contextlib.closing(play(plan, folder.path / LOG_FILE)) as events:
+        for event in events:
+            if outcome := folder.take(event):
+                line = show(event["host"], Outcome(outcome.status), 0)
+                print(f"[{next(numbers)}/{len(plan.hosts)}] {line}", file=sys.stderr)
+
+
+def write_report(binary: Path, folder: FleetFolder) -> bool:
+    """Reports on each host's latest attempt. Returns False if slotbench could not."""
+    files = [folder.path / file for outcome in folder.outcomes.values() for file in outcome.files]
+    (folder.path / REPORT_FILE).unlink(missing_ok=True)  # an earlier run's must not pass for this one's
+    if not files:
+        return True
+    survey = subprocess.run([binary, "compare", "--outliers", *files], capture_output=True, encoding="utf-8")
+    print(survey.stdout.rstrip() or "Outliers were not sought: that takes three like machines.", flush=True)
+    return subprocess.run([binary, "report", "--output", folder.path / REPORT_FILE, *files]).returncode == 0
+
+
+def summarise(folder: FleetFolder, require_gpu: bool) -> bool:
+    """Lists every host, and returns whether all succeeded."""
+    width = min(40, max(map(len, folder.outcomes)))
+    print("", *(show(host, outcome, width) for host, outcome in folder.outcomes.items()), sep="\n")
+    good = sum(outcome.succeeded(require_gpu) for outcome in folder.outcomes.values())
+    advice = "" if good == len(folder.outcomes) else " Add --retry to run only the others again."
+    print(f"{good} of {len(folder.outcomes)} hosts succeeded. Results are in {folder.path}.{advice}")
+    return good == len(folder.outcomes)
+
+
+def run_fleet(options: argparse.Namespace) -> int:
+    folder = FleetFolder(options.output_dir.absolute())
+    if options.retry:
+        folder.load()
+    folder.run_arguments = options.run_arguments or folder.run_arguments
+    run_arguments = complete_run_arguments(folder.run_arguments)
+    hosts = list_hosts(options.inventory, options.limit)
+    if options.retry and not set(hosts) & set(folder.outcomes):
+        raise BadInput(f"none of these hosts was in the run in {folder.path}. Give the same -i as then.")
+    hosts = [host for host in hosts if not folder.outcomes.get(host, Outcome()).succeeded(options.require_gpu)]
+    binary = find_binary(options.binary)
+    try:
+        folder.path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot make the folder {folder.path}: {error.strerror}. Choose another with -o.") from error
+    try:
+        if hosts:
+            measure(Plan(options.inventory, hosts, binary, run_arguments, options.jobs, options.timeout), folder)
+    except (KeyboardInterrupt, SystemExit):
+        summarise(folder, options.require_gpu)
+        raise
+    reported = write_report(binary, folder)
+    return 0 if summarise(folder, options.require_gpu) and reported else 1
+
+
+def main() -> int:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # as slotbench does, also when started in the background
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # nohup keeps its meaning
+            signal.signal(number, lambda *_: sys.exit(143))
+    try:
+        return run_fleet(parse_options(sys.argv[1:]))
+    except (BadInput, OSError) as error:
+        print(f"fleet: {error}", file=sys.stderr)
+        return 2 if isinstance(error, BadInput) else 1
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,17 @@
+# shellcheck shell=sh
+# Runs on each host, in the folder that holds the copy of slotbench. Arguments: SECONDS RUN_ARGUMENT...
+# Prints the result files as a tar archive in base64, and exits as slotbench did. It removes the folder itself, so
+# nothing is left even if the connection is lost.
+
+folder=$PWD
+trap 'trap "" HUP INT TERM; cd / && rm -rf "$folder"' EXIT
+trap 'exit 143' HUP INT TERM PIPE
+
+seconds=$1
+shift
+mkdir results
+timeout --foreground --kill-after=10 "$seconds" ./slotbench run --output-dir results "$@" </dev/null >/dev/null 2>log
+status=$?
+tail -n 20 log >&2
+tar -cf - results | gzip | base64
+exit "$status"

@@ -1,0 +1,121 @@
+"""scripts/fleet, end to end. scripts/test-fleet runs these."""
+import base64
+import io
+import json
+import os
+import signal
+import subprocess
+import tarfile
+
+import pytest
+
+from conftest import fleet_environment, run_fleet
+from harness import BINARY, ROOT, load_result
+from net_harness import wait_until
+from outcomes import folder_name, unpack
+
+BRIEF_RUN = ("cpu-host-latency", "--quick", "--precision", "20")
+AWKWARD = """it's "{{ 6 * 7 }}" {% x %} $HOME ~ `id` a/b\\ ü"""
+
+
+def statuses(folder):
+    return {host: each["status"] for host, each in json.loads((folder / "fleet.state").read_text())["hosts"].items()}
+
+
+def test_three_hosts_report_while_one_is_down_and_a_retry_runs_only_that(lab):
+    folders = {"node1": "node1", "-rack 2/it's \"$HOME\"": "-rack 2%2Fit's \"$HOME\"",
+               "../{{ undefined }} {% if": "%2E.%2F{{ undefined }} {%25 if"}
+    for name in folders:
+        lab.add(name)
+        lab.boot(name)
+    lab.add("node4")
+    out = lab.folder / "out {{ put }}"
+
+    done = lab.fleet("-o", out, "-j", 4, "--", *BRIEF_RUN, "--slot", AWKWARD, code=1)
+    assert statuses(out) == {**dict.fromkeys(folders, "software"), "node4": "unreachable"}
+    assert any(line.split()[:2] == ["node4", "unreachable"] for line in done.stdout.splitlines())
+    assert "3 of 4 hosts succeeded" in done.stdout and "a software device" in done.stdout
+    for name, folder in folders.items():
+        (file,) = (out / folder).iterdir()
+        result = load_result(file)
+        assert (result["platform"]["machine"], result["slot"]["label"]) == (name, AWKWARD)
+        assert result["benchmarks"][0]["status"] == "measured"
+    assert "node1" in (out / "report.html").read_text()
+    assert not list(lab.scratch.iterdir())
+
+    before = set(out.glob("*/*.json"))
+    lab.boot("node4")
+    lab.fleet("-o", out, "--retry", code=0)
+    (new,) = set(out.glob("*/*.json")) - before
+    assert new.parent.name == "node4" and load_result(new)["slot"]["label"] == AWKWARD
+    assert all(name in (out / "report.html").read_text() for name in ("node1", "node4"))
+
+
+def stand_in(folder, script):
+    """A program whose `run` is this script, and which otherwise is slotbench."""
+    program = folder / "stand-in"
+    program.write_text(f'#!/bin/sh\n[ "$1" = run ] || exec "{BINARY}" "$@"\n{script}\n')
+    program.chmod(0o755)
+    return program
+
+
+def test_hosts_that_fail_or_hang_are_listed_and_cleaned_up_and_jobs_limits_them(lab):
+    program = stand_in(lab.folder, f"""
+        mkdir {lab.folder}/busy || exit 9
+        sleep 1; rmdir {lab.folder}/busy
+        [ "$FATE" = hang ] && exec sleep 600
+        echo 'slotbench: the card fell out' >&2; exit 3""")
+    for name in ("hang", "fail"):
+        lab.add(name, slotbench_environment={"FATE": name})
+        lab.boot(name)
+    done = lab.fleet("-o", "out", "--binary", program, "--timeout", 4, "-j", 1, code=1)
+    assert statuses(lab.folder / "out") == {"hang": "timed out", "fail": "failed"}
+    assert "exit 3: the card fell out" in done.stdout and "0 of 2" in done.stdout
+    assert not list(lab.scratch.iterdir()) and not (lab.folder / "out/report.html").exists()
+
+
+def test_with_no_inventory_it_measures_this_machine(tmp_path):
+    done = run_fleet(tmp_path, "--require-gpu", "--", *BRIEF_RUN, code=1)
+    (file,) = tmp_path.glob("results/fleet/localhost/*.json")
+    assert load_result(file)["platform"]["machine"] == "localhost"
+    assert "software" in done.stdout and (tmp_path / "results/fleet/report.html").exists()
+
+
+def test_ctrl_c_ends_the_run_and_leaves_the_host_clean_and_ready_for_a_retry(tmp_path):
+    program = stand_in(tmp_path, f'echo "$PWD" > {tmp_path}/new; mv {tmp_path}/new {tmp_path}/began; exec sleep 600')
+    fleet = subprocess.Popen([ROOT / "scripts/fleet", "--binary", program], cwd=tmp_path,
+                             env=fleet_environment(tmp_path))
+    wait_until((tmp_path / "began").exists)
+    fleet.send_signal(signal.SIGINT)
+    assert fleet.wait(120) == 130
+    assert statuses(tmp_path / "results/fleet") == {"localhost": "unfinished"}
+    wait_until(lambda: not os.path.exists((tmp_path / "began").read_text().strip()))
+
+
+@pytest.mark.parametrize("arguments, complaint", [
+    (("-i", "missing.ini"), "there is no inventory missing.ini"),
+    (("-j", "0"), "whole number"),
+    (("--retry",), "no earlier run"),
+    (("--", "--output=x.json"), "--output cannot be"),
+    (("--binary", "missing"), "not a program"),
+])
+def test_bad_arguments_leave_nothing(tmp_path, arguments, complaint):
+    assert complaint in run_fleet(tmp_path, *arguments, code=2).stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_every_host_has_a_folder_of_its_own():
+    hosts = ["a/b", "a%2Fb", ".", "..", "report.html", "ü" * 300, "ü" * 301, "a\nb"]
+    names = {folder_name(host) for host in hosts}
+    assert len(names) == len(hosts) and not names & {".", "..", "report.html"}
+    assert all("/" not in name and len(name.encode()) <= 255 for name in names)
+
+
+def test_a_host_cannot_choose_where_its_files_go():
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        for name in ("../../up.json", "run.sh", "link.json"):
+            member = tarfile.TarInfo(name)
+            member.type = tarfile.SYMTYPE if name == "link.json" else tarfile.REGTYPE
+            archive.addfile(member, io.BytesIO())
+    assert unpack(base64.b64encode(packed.getvalue()).decode()) == {"up.json": b""}
