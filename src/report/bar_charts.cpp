@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t most_bars = 16;
 
-enum BarStyle : std::size_t { baseline_style = 0, chipset_style = 1, other_slot_style = 2, alone_style = 7 };
+enum BarStyle : std::size_t { baseline_style, chipset_style, alone_style, other_slot_style, cpu_side_style = 7 };
 
 Bar plain_bar(const analysis::Figure& figure, std::string label, std::string remark, std::size_t style) {
     const auto exact = format_point(figure.point, figure.unit());
@@ -173,7 +173,7 @@ std::optional<Chart> probes_chart(std::span<const Subject> subjects) {
         if (gpu_side != nullptr && cpu_side != nullptr && gpu_side->unit() == "ns" && cpu_side->unit() == "ns") {
             const auto name = marked(label, pool->result());
             plot.bars.push_back(plain_bar(*gpu_side, name, "GPU reads host memory", baseline_style));
-            plot.bars.push_back(plain_bar(*cpu_side, name, "CPU reads VRAM", alone_style));
+            plot.bars.push_back(plain_bar(*cpu_side, name, "CPU reads VRAM", cpu_side_style));
             chart.credit(*pool);
         }
     }

@@ -38,6 +38,7 @@ std::string caveats_markup(const analysis::Group& group) {
     std::vector<std::string> messages;
     if (const auto& result = group.pools.front().result(); group.comparisons.empty() && !result.citation) {
         messages.push_back("There is nothing to compare yet. " + next_step(result));
+        std::erase(messages.back(), '`');
     }
     for (std::size_t i = 0; i < std::min(group.comparisons.size(), most_tables_of_group); ++i) {
         for (const auto& warning : group.comparisons[i].warnings) {
@@ -74,7 +75,9 @@ std::string findings_of_one(const analysis::Group& group, const std::string& pic
     for (; rest != findings.end() && (leads.empty() || rest->code == "slot_cost"); ++rest) {
         leads += html_finding(*rest, "card lead");
     }
-    return html_wrapper("ul", "leads", leads) + caveats + picture + findings_list({rest, findings.end()});
+    const auto details = picture + findings_list({rest, findings.end()});
+    const bool only_advice = group.comparisons.empty() && !findings.empty();
+    return html_wrapper("ul", "leads", leads) + (only_advice ? details + caveats : caveats + details);
 }
 
 std::string findings_of_several(Groups groups) {
