@@ -1,0 +1,98 @@
+// Follows the recording of command buffers, and drops or corrupts work in them.
+#include "commands.hpp"
+
+#include "fault.hpp"
+#include "work.hpp"
+
+namespace posing {
+namespace {
+
+struct Recording {
+    Timeline timeline;
+    std::vector<std::byte> constants;
+    VkDescriptorSet set = VK_NULL_HANDLE;
+};
+
+std::map<VkCommandBuffer, Recording> recordings;
+
+VkResult create_pool(VkDevice device, const VkCommandPoolCreateInfo* info, const VkAllocationCallbacks* allocator,
+                     VkCommandPool* pool) {
+    auto real = *info;
+    real.queueFamilyIndex = 0;
+    return NEXT(vkCreateCommandPool)(device, &real, allocator, pool);
+}
+
+VkResult begin_recording(VkCommandBuffer commands, const VkCommandBufferBeginInfo* info) {
+    recordings[commands] = {};
+    return NEXT(vkBeginCommandBuffer)(commands, info);
+}
+
+void bind_sets(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout, std::uint32_t first,
+               std::uint32_t count, const VkDescriptorSet* sets, std::uint32_t offset_count,
+               const std::uint32_t* offsets) {
+    recordings.at(commands).set = *sets;
+    NEXT(vkCmdBindDescriptorSets)(commands, point, layout, first, count, sets, offset_count, offsets);
+}
+
+void push_constants(VkCommandBuffer commands, VkPipelineLayout layout, VkShaderStageFlags stages, std::uint32_t offset,
+                    std::uint32_t size, const void* values) {
+    const auto* bytes = static_cast<const std::byte*>(values);
+    recordings.at(commands).constants.assign(bytes, bytes + size);
+    NEXT(vkCmdPushConstants)(commands, layout, stages, offset, size, values);
+}
+
+/// Dropped work takes next to no time, so a program that missed the fault would report a figure that is too good.
+template <class Record>
+void record_work(VkCommandBuffer commands, const Work& work, Record record) {
+    if (fault_strikes("drop", work.name)) {
+        recordings.at(commands).timeline.length_ns += open_device().pose->number("command_ns");
+        return;
+    }
+    record();
+    recordings.at(commands).timeline.length_ns += work.simulated_ns;
+    if (fault_strikes("corrupt", work.name)) {
+        // Small enough to stay inside a buffer if it is taken for a link of a chain. Lavapipe runs commands in order.
+        constexpr std::uint32_t wrong_word = 1;
+        NEXT(vkCmdFillBuffer)(commands, work.delivered_to, work.delivered_offset_bytes, 4, wrong_word);
+    }
+}
+
+void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+    const auto& recording = recordings.at(commands);
+    record_work(commands, describe_dispatch(recording.constants, recording.set, x * y * z), [&] {
+        NEXT(vkCmdDispatch)(commands, x, y, z);
+    });
+}
+
+void copy_buffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, std::uint32_t count,
+                 const VkBufferCopy* regions) {
+    for (const auto* region = regions; region != regions + count; ++region) {
+        record_work(commands, describe_copy(from, to, *region), [&] {
+            NEXT(vkCmdCopyBuffer)(commands, from, to, 1, region);
+        });
+    }
+}
+
+void write_timestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage, VkQueryPool pool, std::uint32_t query) {
+    auto& timeline = recordings.at(commands).timeline;
+    timeline.timestamps.push_back({pool, query, timeline.length_ns});
+    NEXT(vkCmdWriteTimestamp)(commands, stage, pool, query);
+}
+
+}  // namespace
+
+const Timeline& timeline_of(VkCommandBuffer commands) {
+    return recordings.at(commands).timeline;
+}
+
+Hooks command_hooks() {
+    return {HOOK(vkCreateCommandPool, create_pool),
+            HOOK(vkBeginCommandBuffer, begin_recording),
+            HOOK(vkCmdBindDescriptorSets, bind_sets),
+            HOOK(vkCmdPushConstants, push_constants),
+            HOOK(vkCmdDispatch, dispatch),
+            HOOK(vkCmdCopyBuffer, copy_buffer),
+            HOOK(vkCmdWriteTimestamp, write_timestamp)};
+}
+
+}  // namespace posing
