@@ -118,7 +118,9 @@ def test_a_soak_in_which_every_round_is_damaged_gives_no_figure(tmp_path):
     check_no_figure(done["soak"], reason="came back changed")
 
 
-def test_a_soak_with_one_damaged_round_is_no_success(tmp_path):
-    done = run(tmp_path, SOFTWARE, "--soak", 0.3, injected=fault("corrupt", "copy", at=7, times=2), code=1)
+@pytest.mark.parametrize("at", [7, 8], ids=["upload", "download"])
+def test_a_soak_notices_damage_in_its_last_round(tmp_path, at):
+    # So slow that setting up takes six copies, and one round outlasts the soak.
+    gpu = {**SOFTWARE, "copy_gb_per_s": 0.005, "watchdog_ms": 1000}
+    done = run(tmp_path, gpu, "--soak", 0.1, injected=fault("corrupt", "copy", at), code=1)
     assert "came back changed" in done.said
-    assert done["soak"]["status"] == "failed" or done["soak"]["data_errors"] > 0

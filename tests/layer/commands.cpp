@@ -45,7 +45,7 @@ void push_constants(VkCommandBuffer commands, VkPipelineLayout layout, VkShaderS
 template <class Record>
 void record_work(VkCommandBuffer commands, const Work& work, Record record) {
     if (fault_strikes("drop", work.name)) {
-        recordings.at(commands).timeline.length_ns += open_device().pose->number("command_ns");
+        recordings.at(commands).timeline.length_ns += open_device().pose().number("command_ns");
         return;
     }
     record();

@@ -66,7 +66,7 @@ VkResult create_device(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info, con
     real.pQueueCreateInfos = &only_queue;
     const auto result = NEXT(vkCreateDevice)(gpu, &real, allocator, device);
     if (result == VK_SUCCESS) {
-        open_device() = {*device, &pose_of(gpu)};
+        open_device() = {*device, gpu};
     }
     return result;
 }

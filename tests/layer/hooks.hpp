@@ -35,9 +35,11 @@ const Settings& pose_of(VkPhysicalDevice gpu);
 
 struct OpenDevice {
     VkDevice handle = VK_NULL_HANDLE;
-    const Settings* pose = nullptr;
+    VkPhysicalDevice gpu = VK_NULL_HANDLE;
     bool lost = false;
     int unfinished_submissions = 0;  ///< as far as the program can know
+
+    [[nodiscard]] const Settings& pose() const { return pose_of(gpu); }
 };
 
 OpenDevice& open_device();

@@ -23,7 +23,7 @@ VkDeviceSize bytes_held_in(std::uint32_t heap) {
 
 VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
                          VkDeviceMemory* memory) {
-    const auto& pose = *open_device().pose;
+    const auto& pose = open_device().pose();
     const auto row = pose.rows("memory_types").at(info->memoryTypeIndex);
     const VkMemoryType type{row.at(0), row.at(1)};
     const auto held = bytes_held_in(type.heapIndex) + info->allocationSize;
@@ -57,7 +57,7 @@ VkResult create_buffer(VkDevice device, const VkBufferCreateInfo* info, const Vk
 
 void get_requirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements* requirements) {
     NEXT(vkGetBufferMemoryRequirements)(device, buffer, requirements);
-    const auto& pose = *open_device().pose;
+    const auto& pose = open_device().pose();
     const auto all_types = (1U << pose.rows("memory_types").size()) - 1;
     requirements->memoryTypeBits = all_types & ~static_cast<std::uint32_t>(pose.number("types_unfit_for_buffers"));
 }

@@ -31,14 +31,14 @@ void get_queue(VkDevice device, std::uint32_t family, std::uint32_t index, VkQue
     auto& queue = queues[{family, index}];
     queue.loader_table = *reinterpret_cast<void**>(device);
     NEXT(vkGetDeviceQueue)(device, 0, 0, &queue.real);
-    queue.timestamp_bits = open_device().pose->rows("queue_families").at(family).at(2);
+    queue.timestamp_bits = open_device().pose().rows("queue_families").at(family).at(2);
     *handle = reinterpret_cast<VkQueue>(&queue);
 }
 
 /// The counter is always about to wrap when a submission begins.
 void write_timestamps(const Timeline& timeline, unsigned bits) {
     constexpr std::uint64_t ticks_before_wrap = 10;
-    const auto& pose = *open_device().pose;
+    const auto& pose = open_device().pose();
     const auto mask = bits == 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << bits) - 1;
     static std::uint64_t counter = 0;
     for (const auto& timestamp : timeline.timestamps) {
@@ -61,7 +61,7 @@ VkResult submit(VkQueue handle, std::uint32_t count, const VkSubmitInfo* submits
     const auto& timeline = timeline_of(*submits->pCommandBuffers);
     write_timestamps(timeline, queue.timestamp_bits);
     submissions[fence] = {Clock::now() + std::chrono::nanoseconds(std::llround(timeline.length_ns)),
-                          timeline.length_ns > 1e6 * open_device().pose->number("watchdog_ms")};
+                          timeline.length_ns > 1e6 * open_device().pose().number("watchdog_ms")};
     return NEXT(vkQueueSubmit)(queue.real, count, submits, fence);
 }
 

@@ -26,7 +26,7 @@ double load_ns(const shared::Chain& chain, VkBuffer buffer) {
     chains_seen += chain.key != last_key ? 1 : 0;
     last_key = chain.key;
 
-    const auto& pose = *open_device().pose;
+    const auto& pose = open_device().pose();
     const bool stalls = pose.has("stalled_load_ns") && chains_seen % 3 == 0;
     const double usual_ns = pose.number(stalls                    ? "stalled_load_ns"
                                         : is_device_local(buffer) ? "vram_load_ns"
@@ -49,7 +49,7 @@ void note_source(const char* work, VkBuffer buffer, VkDeviceSize offset_bytes, V
 }
 
 Work describe_shader(const std::vector<std::byte>& constants, VkDescriptorSet set, std::uint32_t workgroups) {
-    const double workgroups_ns = workgroups * open_device().pose->number("workgroup_ns");
+    const double workgroups_ns = workgroups * open_device().pose().number("workgroup_ns");
     switch (constants.size()) {
         case sizeof(shared::ChaseArguments):
             return describe_chase("chase", constants, set);
@@ -73,7 +73,7 @@ Work describe_shader(const std::vector<std::byte>& constants, VkDescriptorSet se
             const VkDeviceSize offset_bytes = VkDeviceSize{16} * copy.first_vector;
             const VkDeviceSize size_bytes = VkDeviceSize{16} * copy.count;
             note_source("shader_copy", buffer_at(set, 0), offset_bytes, size_bytes);
-            return {"shader_copy", static_cast<double>(size_bytes) / open_device().pose->number("copy_gb_per_s"),
+            return {"shader_copy", static_cast<double>(size_bytes) / open_device().pose().number("copy_gb_per_s"),
                     buffer_at(set, 1), offset_bytes + size_bytes / 2};
         }
         case sizeof(shared::DoorbellArguments):
@@ -88,12 +88,12 @@ Work describe_shader(const std::vector<std::byte>& constants, VkDescriptorSet se
 
 Work describe_dispatch(const std::vector<std::byte>& constants, VkDescriptorSet set, std::uint32_t workgroups) {
     auto work = describe_shader(constants, set, workgroups);
-    work.simulated_ns += open_device().pose->number("command_ns");
+    work.simulated_ns += open_device().pose().number("command_ns");
     return work;
 }
 
 Work describe_copy(VkBuffer from, VkBuffer to, const VkBufferCopy& region) {
-    const auto& pose = *open_device().pose;
+    const auto& pose = open_device().pose();
     const bool of_tallies = region.size == VkDeviceSize{4} * shared::tally_word(2, 0, 0);
     if (!of_tallies) {
         note_source("copy", from, region.srcOffset, region.size);
