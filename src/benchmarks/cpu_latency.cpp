@@ -90,13 +90,17 @@ results::Point time_host_reads(Session& session, std::uint64_t size_bytes) {
     const auto chain = chain_for_cpu(session, size_bytes);
     const host::Pages pages(size_bytes);
     write_chain_and_flush(pages.words(), chain);
-    // The warming lap: in the chain's order, but with loads that do not wait for each other.
-    std::uint32_t sum = 0;
-    for (std::uint32_t position = 0; position < chain.count; ++position) {
-        sum += pages.words()[shared::word_at(chain, position)];
-    }
-    if (sum != sum_of_lap(chain)) {
-        reject_work("the chain gave a wrong checksum");
+    // Laps in the chain's order, with loads that do not wait for each other. A last-level cache may take in a line
+    // only once it has seen it used again, hence several.
+    const host::Stopwatch stopwatch;
+    for (int lap = 0; lap < 8 && stopwatch.elapsed().count() < 0.02; ++lap) {
+        std::uint32_t sum = 0;
+        for (std::uint32_t position = 0; position < chain.count; ++position) {
+            sum += pages.words()[shared::word_at(chain, position)];
+        }
+        if (sum != sum_of_lap(chain)) {
+            reject_work("the chain gave a wrong checksum");
+        }
     }
     return time_steady_walk(session, curve_effort, {pages.words(), size_bytes}, chain);
 }

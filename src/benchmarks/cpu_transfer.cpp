@@ -24,15 +24,17 @@ Carrier cpu_carrier(const Transfer& transfer, host::StreamingCopy method) {
         host::drain_stores();
         return stopwatch.elapsed().count() * 1e9;
     };
-    return {move, std::uint64_t{1} << 16U};
+    return {move, std::uint64_t{1} << 16U, 80e6};
 }
 
 void measure_cpu_copy(Session& session, results::Benchmark& out, Direction direction) {
     session.wake();
     const host::ThreadPin pin;
     Transfer transfer(session, direction, Place::cached_host, Place::mappable_vram);
-    for (const auto* end : {&transfer.source(), &transfer.destination()}) {
-        host::touch_pages(end->words(), end->size_bytes());
+    // A page faults once for its first read, and may again for its first write.
+    host::touch_pages(transfer.source().words(), transfer.source().size_bytes());
+    for (std::uint64_t word = 0; word < transfer.destination().size_bytes() / 4; word += 1024) {
+        transfer.destination().words()[word] = 0;
     }
     session.record_memory(out, transfer.device_end());
     out.clock = "host";

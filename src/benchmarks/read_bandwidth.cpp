@@ -34,7 +34,8 @@ public:
 
     [[nodiscard]] const gpu::Buffer& buffer() const { return data_.buffer(); }
 
-    results::Point measure(Effort effort, ProbeCounter* probes) {
+    /// `settling` is how long to hold the load before sampling.
+    results::Point measure(Effort effort, ProbeCounter* probes, host::Seconds settling = {}) {
         constexpr double target_ns = 600e3;
         constexpr double longest_lap_ns = 8e6;  // a sample is up to four, and a submission must stay under 50 ms
         session_->wake();
@@ -46,6 +47,9 @@ public:
         const auto brief = cold ? divide_up(calibrated, 2) : std::max(divide_up(calibrated, 2), lap);
         const auto extra = cold ? 4 * calibrated : std::max(calibrated, lap);
 
+        for (const host::Stopwatch stopwatch; stopwatch.elapsed() < settling;) {
+            time_pair(brief, brief + extra);
+        }
         bytes_read_ = 0;
         if (probes != nullptr) {
             probes->start();
@@ -117,7 +121,8 @@ void measure_read_bandwidth(Session& session, results::Benchmark& out, Place pla
             {"probes_unavailable", std::string("Probes were not counted, since ") + missing.what() + "."});
     }
     SteadyRead hits(session, place, 16 * KiB);
-    out.headline = hits.measure(headline_effort, probes.get());
+    // A GPU that is suddenly given a full load holds back at first: an H100 by 28 %, for about 50 ms.
+    out.headline = hits.measure(headline_effort, probes.get(), host::Seconds(session.is_software() ? 0 : 0.2));
     out.headline->size_bytes = 16 * KiB;
     session.record_memory(out, hits.buffer());
     Session::record_queue(out, session.compute());

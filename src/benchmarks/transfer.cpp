@@ -82,8 +82,7 @@ results::Point Transfer::measure_size(const Carrier& carrier, std::uint64_t size
         ns_per_byte = taken_ns / static_cast<double>(burst.bytes());
         return taken_ns * static_cast<double>(amount) / static_cast<double>(burst.bytes());
     });
-    constexpr double longest_message_ns = 25e6;
-    if (bytes < size_bytes && ns_per_byte * static_cast<double>(size_bytes) <= longest_message_ns) {
+    if (bytes < size_bytes && ns_per_byte * static_cast<double>(size_bytes) <= carrier.longest_message_ns) {
         bytes = size_bytes;
     } else if (bytes < size_bytes) {
         bytes = std::min(size_bytes, divide_up(4 * bytes, 4 * KiB) * 4 * KiB);

@@ -16,6 +16,11 @@ void copy_portably(void* to, const void* from, std::size_t size_bytes) {
 
 #if defined(__x86_64__)
 
+/// The hardware's own prefetching stops at each page's end. This one cannot fault, and is dropped for uncached memory.
+inline void prefetch_ahead_of(const void* line) {
+    asm("prefetcht1 4096(%0)" : : "r"(line));
+}
+
 // Each loop loads whole lines before it stores any: a store in between can cost the streaming load its line buffer.
 
 __attribute__((target("sse4.1"))) void copy_with_sse41(void* to, const void* from, std::size_t size_bytes) {
@@ -23,6 +28,7 @@ __attribute__((target("sse4.1"))) void copy_with_sse41(void* to, const void* fro
     auto* in = static_cast<__m128i*>(const_cast<void*>(from));
     auto left = size_bytes / sizeof(__m128i);
     for (; left >= 4; left -= 4, in += 4, out += 4) {
+        prefetch_ahead_of(in);
         const auto a = _mm_stream_load_si128(in);
         const auto b = _mm_stream_load_si128(in + 1);
         const auto c = _mm_stream_load_si128(in + 2);
@@ -47,6 +53,8 @@ __attribute__((target("avx2"))) void copy_with_avx2(void* to, const void* from, 
     const auto* in = static_cast<const __m256i*>(from);
     constexpr std::size_t step_bytes = 4 * sizeof(__m256i);
     for (; size_bytes >= step_bytes; size_bytes -= step_bytes, in += 4, out += 4) {
+        prefetch_ahead_of(in);
+        prefetch_ahead_of(in + 2);
         const auto a = _mm256_stream_load_si256(in);
         const auto b = _mm256_stream_load_si256(in + 1);
         const auto c = _mm256_stream_load_si256(in + 2);

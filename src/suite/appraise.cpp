@@ -33,9 +33,9 @@ void appraise_stability(results::Benchmark& benchmark) {
     } else if (unstable_points > 0) {
         benchmark.warnings.push_back(
             {"unstable_points",
-             fmt::format("At {} of the curve's points the samples fall in two clusters; the result file "
+             fmt::format("At some of the curve's points the samples fall in two clusters; the result file "
                          "has their percentiles. {}",
-                         unstable_points, remedy)});
+                         remedy)});
     }
 }
 

@@ -12,7 +12,7 @@ struct Effort {
     double budget_s;  ///< at the default precision; a finer one gets more
     std::size_t samples_for_precision = 16;
 };
-inline constexpr Effort curve_effort{0.02};
+inline constexpr Effort curve_effort{0.015};
 inline constexpr Effort headline_effort{0.15};
 
 /// Takes one or more samples. It may return none, where noise has made a difference of two times meaningless.

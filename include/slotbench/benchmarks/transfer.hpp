@@ -23,6 +23,7 @@ struct Carrier {
     /// Moves a burst, and returns the time until all of it had landed, in ns.
     std::function<double(const Burst&)> move;
     std::uint64_t most_messages = 512;
+    double longest_message_ns = 25e6;  ///< a message that would take longer is timed in parts
 };
 
 /// The two ends of an upload or download, and all that is common to timing it: the sweep, the checks, the CPU's cost.
