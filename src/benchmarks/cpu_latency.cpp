@@ -45,6 +45,11 @@ private:
     std::optional<std::uint64_t> faults_;
 };
 
+Effort without_gpu(Effort effort) {
+    effort.wakes_gpu = false;
+    return effort;
+}
+
 Chain chain_for_cpu(Session& session, std::uint64_t size_bytes) {
     const auto& settings = session.settings();
     return plain_chain(size_bytes, settings.stride_bytes, !settings.linear_order, session.random_key());
@@ -74,7 +79,7 @@ results::Point time_dram_misses(Session& session) {
     }
     const host::Pages pages(loads * stride_bytes);
     CpuWalker walker(pages.words(), loads * stride_bytes);
-    auto point = sample_point(session, headline_effort, [&] {
+    auto point = sample_point(session, without_gpu(headline_effort), [&] {
         const auto chain = plain_chain(loads * stride_bytes, stride_bytes, true, session.random_key());
         write_chain_and_flush(pages.words(), chain);
         return std::vector{walker.time_ns(chain, loads - 1) / (loads - 1)};
@@ -102,7 +107,7 @@ results::Point time_host_reads(Session& session, std::uint64_t size_bytes) {
             reject_work("the chain gave a wrong checksum");
         }
     }
-    return time_steady_walk(session, curve_effort, {pages.words(), size_bytes}, chain);
+    return time_steady_walk(session, without_gpu(curve_effort), {pages.words(), size_bytes}, chain);
 }
 
 void finish_cpu_probe(results::Benchmark& out, const host::ThreadPin& pin) {
@@ -142,7 +147,7 @@ void measure_cpu_vram_latency(Session& session, results::Benchmark& out) {
 }
 
 void measure_cpu_host_latency(Session& session, results::Benchmark& out) {
-    session.wake();
+    session.wake();  // once, so that the result has the link's state under load
     const host::ThreadPin pin;
     out.clock = "host";
     out.headline = time_dram_misses(session);

@@ -1,6 +1,8 @@
 #include "slotbench/benchmarks/duplex_load.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <tuple>
 
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/benchmarks/copy_queue.hpp"
@@ -22,19 +24,39 @@ DuplexLoad::DuplexLoad(Session& session, results::Benchmark& out)
       incoming_(session, Place::vram, outgoing_.buffer().size_bytes()),
       downloading_into_(session.allocate(Place::host, outgoing_.buffer().size_bytes())),
       uploading_from_(session.allocate(Place::host, outgoing_.buffer().size_bytes())),
+      upload_queue_(session.copy_queues().front()),
+      download_queue_(session.copy_queues().back()),
       key_(session.random_key()) {
     session.wake();
     // Long enough that submitting and waiting, which the host's clock includes, are under a hundredth of it.
     bytes_ = round_down(calibrate(10e6, 256 * KiB, outgoing_.buffer().size_bytes(),
                                   [&](std::uint64_t bytes) { return time_copies(bytes); }),
                         4 * KiB);
+    choose_queues();
     outgoing_.fill(words(), key_);
     time_copies(bytes_);
 
     session.record_memory(out, uploading_from_);
-    Session::record_queue(out, *session.copy_queues().front());
-    warn_unless_copy_engine(*session.copy_queues().back(), out);
+    const auto& queue = download_queue_->transfer_only() ? *download_queue_ : *upload_queue_;
+    Session::record_queue(out, queue);
+    warn_unless_copy_engine(queue, out);
     out.clock = "host";  // timestamps of different queues cannot be compared
+}
+
+// Two queues may feed one engine, and Vulkan does not say which do, so every pair is tried.
+void DuplexLoad::choose_queues() {
+    auto best = std::tuple(std::numeric_limits<double>::max(), upload_queue_, download_queue_);
+    for (auto* upload : session_->copy_queues()) {
+        for (auto* download : session_->copy_queues()) {
+            if (upload != download) {
+                upload_queue_ = upload;
+                download_queue_ = download;
+                const double taken_ns = std::min(time_copies(bytes_), time_copies(bytes_));
+                best = taken_ns < 0.97 * std::get<0>(best) ? std::tuple(taken_ns, upload, download) : best;
+            }
+        }
+    }
+    std::tie(std::ignore, upload_queue_, download_queue_) = best;
 }
 
 double DuplexLoad::time_copies(std::uint64_t bytes) {
@@ -45,8 +67,8 @@ double DuplexLoad::time_copies(std::uint64_t bytes) {
     const gpu::Step upload = [&](VkCommandBuffer commands) {
         gpu::record_copy(commands, uploading_from_, incoming_.buffer(), {0, 0, bytes});
     };
-    auto& first = *session_->copy_queues().front();
-    auto& second = *session_->copy_queues().back();
+    auto& first = *upload_queue_;
+    auto& second = *download_queue_;
     std::function<void()> beside;
     if (&first == &second) {
         first.prepare({[&](VkCommandBuffer commands) {

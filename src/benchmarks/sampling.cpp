@@ -14,7 +14,9 @@ results::Point sample_point(Session& session, Effort effort, const TakeSamples& 
     const double finer = std::clamp(std::pow(default_precision / precision, 2), 1.0, 100.0);
     const stats::StoppingRule rule{precision, host::Seconds(effort.budget_s * finer), effort.samples_for_precision};
 
-    session.wake();
+    if (effort.wakes_gpu) {
+        session.wake();
+    }
     std::vector<double> samples;
     const host::Stopwatch stopwatch;
     for (int fruitless = 0; fruitless < 100;) {

@@ -40,7 +40,7 @@ void measure_soak(Session& session, results::Benchmark& out) {
 
     const host::Stopwatch stopwatch;
     const auto elapsed_s = [&] { return stopwatch.elapsed().count(); };
-    while (elapsed_s() < length_s) {
+    for (bool finished = false; !finished;) {
         std::vector<double> rates;
         const double end_s = std::min(length_s, elapsed_s() + interval_s);
         do {
@@ -51,6 +51,11 @@ void measure_soak(Session& session, results::Benchmark& out) {
                 rates.push_back(round.gb_per_s);
             }
         } while (elapsed_s() < end_s);
+
+        if (elapsed_s() >= length_s) {
+            data_errors += load.run_round().damaged_words;  // brings back the last download
+            finished = true;
+        }
 
         // Untrimmed: in a soak, the stalls are the news.
         auto point = rates.empty()

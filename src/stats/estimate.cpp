@@ -39,7 +39,8 @@ double autoregressive_half_width(std::span<const double> values) {
     const double observed = neighbours / (spread * (count - 1));
     const double correlation = std::clamp(observed + (1 + 3 * observed) / count, 0.0, 0.99);  // less its bias
     const double independent = std::max(2.0, count * (1 - correlation) / (1 + correlation));
-    return student_t_95(independent - 1) * std::sqrt(spread / independent);
+    // Correlated samples also huddle round their own mean, so their variance understates the true one.
+    return student_t_95(independent - 1) * std::sqrt(spread * (count - 1) / count / (independent - 1));
 }
 
 }  // namespace

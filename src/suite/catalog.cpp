@@ -23,11 +23,11 @@ constexpr auto entries = std::to_array<Entry>({
     {"download-dma",       "GB/s", "64 MiB messages from VRAM by copy command",           measure_download_dma, 1},
     {"download-shader",    "GB/s", "64 MiB messages from VRAM by shader",                 measure_download_shader},
     {"download-cpu",       "GB/s", "64 MiB messages from VRAM by one CPU core",           measure_download_cpu},
-    {"duplex-dma",         "GB/s", "copies in both directions at once, summed",           measure_duplex_dma, 2},
+    {"duplex-dma",         "GB/s", "copies in both directions at once, summed",           measure_duplex_dma, 3},
     {"loaded-latency",     "ns",   "a miss to host memory at half the link's peak load",  measure_loaded_latency},
     {"tail-latency",       "ns",   "p99 of single misses to host memory",                 measure_tail_latency},
     {"doorbell",           "ns",   "the median trip from CPU to GPU and back",            measure_doorbell, 0, Runs::when_named},
-    {"soak",               "GB/s", "checked copies in both directions, held and summed",  measure_soak, 2, Runs::with_soak},
+    {"soak",               "GB/s", "checked copies in both directions, held and summed",  measure_soak, 3, Runs::with_soak},
 });
 // clang-format on
 

@@ -3,3 +3,9 @@ target_link_libraries(print_schema PRIVATE slotbench_results)
 target_compile_options(print_schema PRIVATE -O0)
 
 add_custom_target(schema COMMAND print_schema > ${PROJECT_SOURCE_DIR}/results/schema.json)
+
+if(NOT CMAKE_CROSSCOMPILING)
+    add_executable(compile_chase compile_chase.cpp)
+    target_link_libraries(compile_chase PRIVATE slotbench_benchmarks)
+    target_compile_options(compile_chase PRIVATE -O0)
+endif()

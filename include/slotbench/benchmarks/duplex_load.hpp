@@ -18,6 +18,7 @@ public:
     Round run_round();
 
 private:
+    void choose_queues();
     double time_copies(std::uint64_t bytes);
     [[nodiscard]] Words words() const { return {0, bytes_ / 4}; }
 
@@ -26,6 +27,8 @@ private:
     PatternBuffer incoming_;
     gpu::Buffer downloading_into_;
     gpu::Buffer uploading_from_;
+    gpu::Queue* upload_queue_;
+    gpu::Queue* download_queue_;
     std::uint64_t bytes_ = 0;
     std::uint32_t key_;
 };

@@ -11,6 +11,7 @@ namespace slotbench::benchmarks {
 struct Effort {
     double budget_s;  ///< at the default precision; a finer one gets more
     std::size_t samples_for_precision = 16;
+    bool wakes_gpu = true;
 };
 inline constexpr Effort curve_effort{0.015};
 inline constexpr Effort headline_effort{0.15};

@@ -1,0 +1,79 @@
+#include <gmock/gmock.h>
+
+#include "slotbench/base/sizes.hpp"
+#include "slotbench/benchmarks/curve_shape.hpp"
+#include "slotbench/benchmarks/events.hpp"
+#include "slotbench/benchmarks/link_log.hpp"
+#include "slotbench/benchmarks/probe_counter.hpp"
+#include "slotbench/benchmarks/sampling.hpp"
+
+namespace slotbench::benchmarks {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+/// Sizes from 4 KiB, each four times the last.
+std::vector<results::Point> curve_of(const std::vector<double>& values, const std::vector<std::uint64_t>& faults = {}) {
+    std::vector<results::Point> points;
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        points.push_back({.size_bytes = 4 * KiB << (2 * index), .value = values[index]});
+        points.back().page_faults = faults.empty() ? 0 : faults[index];
+    }
+    return points;
+}
+
+TEST(CurveShape, OnlyAStepThatComesWithFaultsIsBlamedOnThem) {
+    const auto warning = warn_of_fault_steps(curve_of({1000, 1300, 1310, 2000}, {0, 0, 0, 90}));
+    ASSERT_TRUE(warning);
+    EXPECT_THAT(warning->message, HasSubstr("steps up at 256 KiB, where page faults"));
+    EXPECT_EQ(warn_of_fault_steps(curve_of({1000, 1300, 1310}, {0, 0, 50})), std::nullopt);
+}
+
+TEST(CurveShape, TheL2PlateauLiesBetweenL1AndTheLink) {
+    EXPECT_EQ(l2_plateau(curve_of({9000, 9000, 9000, 7000, 2100, 2000, 1900, 42, 38})), 2000);
+    EXPECT_EQ(l2_plateau(curve_of({9000, 9000, 9000, 12, 12, 12, 12, 12, 12})), std::nullopt);
+    EXPECT_EQ(l2_plateau(curve_of({9000, 9000, 9000, 7000, 4000, 2000})), std::nullopt);
+}
+
+TEST(CurveShape, OvertakingMeansStayingAhead) {
+    EXPECT_EQ(overtakes_at(curve_of({3, 1, 9, 30}), curve_of({2, 5, 8, 9})), 64 * KiB);
+    EXPECT_EQ(overtakes_at(curve_of({3, 9, 1}), curve_of({2, 5, 8})), std::nullopt);
+}
+
+TEST(Events, AShaderClockMayWrapAt20OrAt32Bits) {
+    EXPECT_THAT(ticks_between(std::vector<std::uint32_t>{0xffff0, 0x10, 0x30}), ElementsAre(32, 32));
+    EXPECT_THAT(ticks_between(std::vector<std::uint32_t>{0xfffffff0, 0x10, 0x200010}), ElementsAre(32, 0x200000));
+}
+
+TEST(Probes, TheIdleBaselineIsTakenOff) {
+    EXPECT_EQ(bytes_per_probe(512e6, 1.2e6, 0.1e6, host::Seconds(2)), 512);
+    EXPECT_EQ(bytes_per_probe(512e6, 0.21e6, 0.1e6, host::Seconds(2)), std::nullopt);
+    EXPECT_EQ(bytes_per_probe(512e6, 0, 0, host::Seconds(2)), std::nullopt);
+}
+
+TEST(LinkLog, CountsEachDropAndKeepsTheSlowestState) {
+    LinkLog log;
+    log.note({});
+    EXPECT_EQ(log.health().downtrainings, std::nullopt);
+    for (const results::LinkState link : {results::LinkState{16, 16}, {8, 16}, {8, 16}, {}, {16, 16}, {16, 4}}) {
+        log.note(link);
+    }
+    EXPECT_EQ(log.health().downtrainings, 2U);
+    EXPECT_EQ(log.health().slowest, (results::LinkState{16, 4}));
+}
+
+TEST(Calibrate, NeverOvershootsOnAFastOrASlowDevice) {
+    for (const double ns_each : {0.01, 30.0, 1e5}) {
+        double longest_ns = 0;
+        const auto amount = calibrate(5e6, 16, std::uint64_t{1} << 40U, [&](std::uint64_t tried) {
+            longest_ns = std::max(longest_ns, 4000 + ns_each * static_cast<double>(tried));
+            return 4000 + ns_each * static_cast<double>(tried);
+        });
+        EXPECT_NEAR(ns_each * static_cast<double>(amount), 4.4e6, 1e6) << ns_each;
+        EXPECT_LT(longest_ns, 6e6) << ns_each;
+    }
+}
+
+}  // namespace
+}  // namespace slotbench::benchmarks
