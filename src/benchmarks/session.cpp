@@ -106,6 +106,10 @@ void Session::wake() {
     warm_up_->run();
 }
 
+bool Session::timestamps_may_lag() const {
+    return std::ranges::any_of(queues_, &gpu::Queue::timestamps_may_lag);
+}
+
 host::Seconds Session::take_longest_submission() {
     host::Seconds longest{};
     for (auto& queue : queues_) {

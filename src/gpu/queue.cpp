@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "slotbench/gpu/timestamps.hpp"
 #include "slotbench/host/cpu_cache.hpp"
 #include "slotbench/host/process.hpp"
 
@@ -144,9 +143,10 @@ std::vector<double> Queue::read_timestamps(std::size_t step_count, host::Seconds
         times_ns.push_back(
             elapsed_ns(ticks[step], ticks[step + 1], family().timestampValidBits, device_->info().timestamp_period_ns));
     }
+    const double total_ns = std::accumulate(times_ns.begin(), times_ns.end(), 0.0);
+    lag_.note(total_ns, waited.count() * 1e9);
     // Every step holds a barrier, which outlasts a tick. One of no length has lent its time to a neighbour.
-    if (std::ranges::min(times_ns) <= 0 ||
-        !timestamps_are_credible(std::accumulate(times_ns.begin(), times_ns.end(), 0.0), waited.count() * 1e9)) {
+    if (std::ranges::min(times_ns) <= 0 || !timestamps_are_credible(total_ns, waited.count() * 1e9)) {
         uses_timestamps_ = false;
         throw ClockChanged();
     }

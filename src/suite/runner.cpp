@@ -98,6 +98,12 @@ private:
                 benchmark = blank_for(entry);
             }
         }
+        if (benchmark.clock != "host" && session_->timestamps_may_lag()) {
+            benchmark.warnings.push_back(
+                {"timestamps_lag",
+                 "The GPU's timestamps never accounted for 70 % of the host's wait. Either the machine is busy, or "
+                 "they run slow and this figure is too good. Run it again on an idle machine."});
+        }
         benchmark.duration_s = results::rounded(stopwatch.elapsed().count());
         if (const auto longest = session_->take_longest_submission(); longest.count() > 0) {
             benchmark.longest_submission_ms = results::rounded(1e3 * longest.count());

@@ -34,6 +34,18 @@ TEST(Timestamps, AWrapOf36BitsWithAFractionalPeriod) {
     EXPECT_EQ(elapsed_ns(~std::uint64_t{0}, 1, 64, 1), 2);
 }
 
+TEST(Timestamps, LagIsSuspectedOnlyIfNoLongSubmissionFillsTheWait) {
+    ClockLag lag;
+    for (int submission = 0; submission < 4; ++submission) {
+        EXPECT_FALSE(lag.suspected());
+        lag.note(5e3, 60e3);
+        lag.note(2e6, 4e6);
+    }
+    EXPECT_TRUE(lag.suspected());
+    lag.note(2e6, 2.1e6);
+    EXPECT_FALSE(lag.suspected());
+}
+
 TEST(Timestamps, StandingStillOrOutrunningTheHostIsNotCredible) {
     EXPECT_TRUE(timestamps_are_credible(0.9e6, 1e6));
     EXPECT_FALSE(timestamps_are_credible(0, 1e6));

@@ -52,6 +52,8 @@ public:
     /// Brings the link and the clocks out of idle, if the GPU has rested since it last worked.
     void wake();
 
+    [[nodiscard]] bool timestamps_may_lag() const;
+
     /// The longest submission to any queue since the last call.
     host::Seconds take_longest_submission();
 

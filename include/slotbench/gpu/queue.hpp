@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "slotbench/gpu/buffer.hpp"
+#include "slotbench/gpu/timestamps.hpp"
 #include "slotbench/host/clocks.hpp"
 
 namespace slotbench::gpu {
@@ -44,6 +45,7 @@ public:
     void launch_beside(const std::function<void()>& meanwhile);
 
     [[nodiscard]] bool uses_timestamps() const { return uses_timestamps_; }
+    [[nodiscard]] bool timestamps_may_lag() const { return lag_.suspected(); }
     [[nodiscard]] bool transfer_only() const { return is_transfer_only(family()); }
     [[nodiscard]] std::uint32_t family_index() const { return choice_.family; }
     [[nodiscard]] host::Seconds idle_for() const { return since_last_work_.elapsed(); }
@@ -69,6 +71,7 @@ private:
     VkCommandBuffer commands_ = VK_NULL_HANDLE;
     Owned<VkFence> fence_;
     Owned<VkQueryPool> timestamps_;
+    ClockLag lag_;
     host::Seconds longest_{};
     host::Stopwatch since_last_work_;
 };

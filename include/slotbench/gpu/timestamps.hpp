@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace slotbench::gpu {
@@ -14,5 +15,22 @@ inline double elapsed_ns(std::uint64_t start, std::uint64_t end, std::uint32_t v
 inline bool timestamps_are_credible(double gpu_ns, double host_ns) {
     return gpu_ns > 0 && gpu_ns <= 1.1 * host_ns + 20'000;
 }
+
+/// Notices timestamps that run slow. One submission cannot show that, since the host may have woken late; but among
+/// several long ones, some should fill nearly all of the host's wait.
+class ClockLag {
+public:
+    void note(double gpu_ns, double host_ns) {
+        if (gpu_ns >= 1e6) {
+            ++long_submissions_;
+            best_share_ = std::max(best_share_, gpu_ns / host_ns);
+        }
+    }
+    [[nodiscard]] bool suspected() const { return long_submissions_ >= 4 && best_share_ < 0.7; }
+
+private:
+    std::uint64_t long_submissions_ = 0;
+    double best_share_ = 0;
+};
 
 }  // namespace slotbench::gpu
