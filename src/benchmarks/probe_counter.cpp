@@ -9,6 +9,7 @@ namespace slotbench::benchmarks {
 namespace {
 
 std::vector<host::EncodedEvent> encoded_probe_event(const Settings& settings) {
+    host::require_perf_events();
     const auto event = probe_event_for(settings);
     if (!event) {
         throw Unsupported("the counter is missing: none is known for this processor. Name one with --probe-event");

@@ -57,7 +57,7 @@ std::vector<RunTarget> choose_targets(const RunOptions& options, const std::vect
     std::vector<RunTarget> targets;
     const auto nodes = host::numa_nodes(options.sysfs);
     for (const auto& device : gpu::choose_devices(devices, options.device)) {
-        const auto gpu_node = suite::SlotWatch(options.sysfs, gpu::describe_device(device)).numa_node();
+        const auto gpu_node = suite::gpu_numa_node(options.sysfs, gpu::describe_device(device));
         for (const auto& node : suite::choose_numa_nodes(options.numa, gpu_node, nodes)) {
             targets.push_back({device, node});
         }

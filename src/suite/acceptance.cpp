@@ -45,6 +45,10 @@ std::string why_vulkan_lacks(const results::PciDevice& gpu, const std::optional<
     if (driver == "vfio-pci" || driver == "pci-stub" || driver == "pciback") {
         return fmt::format("Its driver is {}, which keeps it for a virtual machine: run slotbench there", *driver);
     }
+    if (driver == "nvlddmkm") {
+        return "Its driver offers no Vulkan: reinstall NVIDIA's, and see with nvidia-smi that the mode is WDDM, not "
+               "TCC";
+    }
     if (driver == "nvidia") {
         return "Its kernel driver is loaded, so NVIDIA's Vulkan driver is missing. A container needs the graphics "
                "capability (NVIDIA_DRIVER_CAPABILITIES=all); a headless install needs the driver's GL and Vulkan "

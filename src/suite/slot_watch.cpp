@@ -59,6 +59,12 @@ results::Attachment parse_attachment(std::string_view text) {
                 fmt::format("there is no attachment '{}'. --attachment takes: {}.", text, fmt::join(choices, ", ")));
 }
 
+std::optional<int> gpu_numa_node(const std::optional<host::Path>& sysfs, const results::Device& device) {
+    const auto bus = host::open_pci_bus(sysfs);
+    return device.address && bus->has(*device.address) ? bus->facts(*device.address).numa_node
+                                                       : SlotWatch(sysfs, device).numa_node();
+}
+
 SlotWatch::SlotWatch(const std::optional<host::Path>& sysfs, results::Device device, SlotClaims claims)
     : bus_(host::open_pci_bus(sysfs)), device_(std::move(device)), claims_(std::move(claims)) {
     if (device_.type == results::DeviceType::software) {

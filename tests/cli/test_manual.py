@@ -45,6 +45,14 @@ def test_commands_are_completed(complete):
     assert complete("") == set(help_of()[1])
     assert complete("to") == {"topology"}
     assert complete("--vers") == {"--version"}
+    assert complete("net", "") == {"run", "serve", "ntb"}
+    assert complete("--quick", "--slo") == {"--slot"}
+
+
+def test_benchmarks_and_choices_are_completed(complete):
+    assert complete("run", "--quick", "gpu-host-") == {"gpu-host-latency", "gpu-host-bandwidth"}
+    assert complete("run", "--order", "") == {"random", "linear"}
+    assert complete("report", "--format", "") == {"html", "svg", "md", "csv"}
 
 
 def test_paths_are_completed(complete, tmp_path):

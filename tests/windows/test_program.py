@@ -67,6 +67,11 @@ def test_tcp_on_loopback_and_a_reason_for_raw_frames(wine):
     assert benchmark(result, "net-raw")["status"] == "skipped" and benchmark(result, "net-raw")["reason"]
 
 
+def test_what_needs_linux_says_so(wine):
+    done = wine.slotbench("run", "gpu-host-bandwidth", *BRIEFLY, "--probes", "--output", "-")
+    assert "needs Linux" in json.dumps(parse_result(done.stdout))
+
+
 def test_a_path_that_cannot_be_written(wine, tmp_path):
     assert "cannot write" in wine.slotbench("run", "--output", "absent\\x.json", cwd=tmp_path, code=2).stderr
 

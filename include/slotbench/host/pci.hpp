@@ -37,6 +37,7 @@ public:
     /// Every function's address, ID, class and parent, in order of address. It leaves the links unread, since reading
     /// one is slow and can wake the device.
     [[nodiscard]] virtual results::PciTree list() const = 0;
+    [[nodiscard]] virtual bool has(const std::string& address) const = 0;
     /// Fills in `link`, `max_link` and `removable`.
     virtual void read_links(results::PciDevice& device) const = 0;
     [[nodiscard]] virtual results::LinkState current_link(const std::string& address) const = 0;

@@ -47,6 +47,9 @@ CpuModel parse_cpu_model(std::string_view cpuinfo);
 /// The event that counts coherence probes on this processor, or the nearest one, if any is known.
 std::optional<std::string> known_probe_event(const CpuModel& cpu);
 
+/// Throws Unsupported on a system that has no perf events at all.
+void require_perf_events();
+
 /// Counts events across the whole machine from its construction on.
 class EventCounter {
 public:

@@ -21,6 +21,9 @@ struct SlotClaims {
 /// Reads --attachment. Throws Error(bad_input).
 results::Attachment parse_attachment(std::string_view text);
 
+/// The NUMA node that the GPU hangs on. Given the GPU's address, it reads nothing of other devices.
+std::optional<int> gpu_numa_node(const std::optional<host::Path>& sysfs, const results::Device& device);
+
 /// Watches one GPU's path to the CPU through a run. Make it before the GPU is opened, while the link is idle.
 /// Every member is safe on any thread.
 class SlotWatch {

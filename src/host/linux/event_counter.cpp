@@ -33,6 +33,8 @@ std::string why_not_opened(int error) {
 
 }  // namespace
 
+void require_perf_events() {}
+
 EventCounter::EventCounter(const std::vector<EncodedEvent>& events) {
     std::vector<int> every_cpu(static_cast<std::size_t>(std::max(1L, ::sysconf(_SC_NPROCESSORS_CONF))));
     std::iota(every_cpu.begin(), every_cpu.end(), 0);

@@ -39,7 +39,8 @@ std::optional<std::string> take_adapter_address(UINT adapter) {
     constexpr UINT adapter_address = 6;  // KMTQAITYPE_ADAPTERADDRESS
     std::array<UINT, 3> place{};
     AdapterQuery query{adapter, adapter_address, place.data(), sizeof place};
-    const bool answered = call_graphics_kernel("D3DKMTQueryAdapterInfo", &query);
+    // Wine exports the call, but ends the process that makes it.
+    const bool answered = !wine_version() && call_graphics_kernel("D3DKMTQueryAdapterInfo", &query);
     call_graphics_kernel("D3DKMTCloseAdapter", &adapter);
     if (!answered || place[1] > 0x1f || place[2] > 7) {
         return std::nullopt;

@@ -3,8 +3,12 @@
 
 namespace slotbench::host {
 
-EventCounter::EventCounter(const std::vector<EncodedEvent>& /*events*/) {
+void require_perf_events() {
     throw Unsupported("counting probes needs Linux's perf events");
+}
+
+EventCounter::EventCounter(const std::vector<EncodedEvent>& /*events*/) {
+    require_perf_events();
 }
 
 EventCounter::~EventCounter() = default;

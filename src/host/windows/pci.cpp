@@ -72,7 +72,8 @@ results::LinkState link_properties(DEVINST node, const DEVPROPKEY& speed_key, co
 std::optional<std::uint64_t> largest_memory_window(DEVINST node) {
     constexpr RESOURCEID large_memory = 7;  // ResType_MemLarge, whose description starts like ResType_Mem's
     LOG_CONF configuration = 0;
-    if (::CM_Get_First_Log_Conf(&configuration, node, ALLOC_LOG_CONF) != CR_SUCCESS) {
+    // Wine exports the call, but ends the process that makes it.
+    if (wine_version() || ::CM_Get_First_Log_Conf(&configuration, node, ALLOC_LOG_CONF) != CR_SUCCESS) {
         return std::nullopt;
     }
     std::optional<std::uint64_t> largest;
@@ -134,6 +135,8 @@ public:
         }
         return tree;
     }
+
+    [[nodiscard]] bool has(const std::string& address) const override { return nodes_.contains(address); }
 
     void read_links(results::PciDevice& device) const override {
         device.link = current_link(device.address);

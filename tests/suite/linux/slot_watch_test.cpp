@@ -121,7 +121,8 @@ TEST_F(WatchedSlot, ASmallBarIsWarnedOf) {
 TEST_F(WatchedSlot, FarMemoryIsWarnedOf) {
     sysfs.set(gpu, "numa_node", "1");
     const SlotWatch watch(sysfs.path(), device);
-    EXPECT_EQ(watch.numa_node(), 1);
+    EXPECT_EQ(gpu_numa_node(sysfs.path(), device), 1);
+    EXPECT_EQ(gpu_numa_node(sysfs.path(), {.id = device.id}), 1);
     result.options.numa_node = 0;
     EXPECT_THAT(codes_after(watch), ElementsAre("far_numa_node"));
     result.options.numa_node = 1;
