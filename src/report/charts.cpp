@@ -10,7 +10,7 @@ namespace slotbench::report {
 namespace {
 
 /// In the order in which they are shown.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 21> benchmark_titles{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 23> benchmark_titles{{
     {"gpu-host-latency", "GPU latency to host memory"},
     {"gpu-host-bandwidth", "GPU read bandwidth from host memory"},
     {"net-stream", "TCP throughput"},
@@ -31,7 +31,9 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 21> benchmar
     {"gpu-vram-bandwidth", "GPU read bandwidth from VRAM"},
     {"net-raw", "Throughput in raw frames"},
     {"net-round-trip", "Request and reply"},
-    {"net-ntb", "Writes through the NTB's window"},
+    {"ntb-perf", "Writes through the NTB"},
+    {"ntb-perf-dma", "Writes through the NTB by DMA"},
+    {"ntb-perf-cpu", "Writes through the NTB by the CPU"},
 }};
 
 auto title_entry(std::string_view benchmark) {

@@ -50,12 +50,11 @@ std::string study_text(const analysis::Study& study) {
         return text;
     }
     const auto& first = study.front().pools.front().result();
-    const bool is_own = first.source != results::Source::published;
+    const auto* reason = first.device ? "no machine has two slots with one GPU model" : "no result has two paths";
+    const auto advice = first.source == results::Source::published ? "" : " " + next_step(first);
     return text + "\n" +
-           wrapped(
-               "There is nothing to compare: no machine has two slots with one GPU model. To set any two results "
-               "side by side, name both files. " +
-               (is_own ? next_step(first) : ""));
+           wrapped(std::string("There is nothing to compare: ") + reason +
+                   ". To set any two results side by side, name both files." + advice);
 }
 
 std::string comparisons_text(const analysis::Group& group) {

@@ -23,7 +23,8 @@ Findings group_findings(const analysis::Group& group) {
     for (const auto* comparison : comparisons) {
         std::ranges::move(comparison_findings(*comparison), std::back_inserter(findings));
     }
-    std::ranges::stable_partition(findings, [](const Finding& finding) { return finding.code == "slot_cost"; });
+    std::stable_partition(findings.begin(), findings.end(),
+                          [](const Finding& finding) { return finding.code == "slot_cost"; });
     const auto is_told = [&](const Finding& finding) {
         return std::ranges::count(findings, finding.code, &Finding::code) > 0;
     };

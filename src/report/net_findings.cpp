@@ -76,7 +76,7 @@ std::optional<Finding> raw_frames_finding(const analysis::Pool& pool, const anal
     }
     return Finding{
         "net_raw",
-        fmt::format("Without TCP/IP, {} takes {} times the CPU time for each KiB.", stream.key.path,
+        fmt::format("Without TCP/IP, {} takes about {} times the CPU time for each KiB.", stream.key.path,
                     format_margin(*without / *with_tcp)),
         fmt::format("Raw frames carry {} for {} µs per KiB at both ends together; TCP carries {} for {} µs.",
                     figure_text(*raw), format_margin(*without), figure_text(stream), format_margin(*with_tcp))};
@@ -114,7 +114,7 @@ Findings net_findings(const analysis::Pool& pool) {
         }
     }
     const auto is_peer = [](const analysis::Figure* figure) { return figure->key.path != "loopback"; };
-    std::ranges::stable_partition(streams, is_peer);
+    std::stable_partition(streams.begin(), streams.end(), is_peer);
     Findings findings;
     for (const auto* stream : streams) {
         findings.push_back(throughput_finding(pool, *stream));

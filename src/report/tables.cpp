@@ -33,25 +33,42 @@ std::string annotated(std::string text, const analysis::Figure& figure, Table& t
     return text + "*";
 }
 
-/// What the runs themselves warned of, once for each code.
+/// A warning, and the benchmarks that gave one with its code.
+struct SharedWarning {
+    std::string message;
+    std::vector<std::string> benchmarks;
+
+    [[nodiscard]] std::string text(const std::string& label) const {
+        const auto likewise = std::span(benchmarks).subspan(1);
+        return fmt::format("{}{}{}: {}", label, benchmarks.front().empty() ? "" : ", ", benchmarks.front(), message) +
+               (likewise.empty() ? "" : fmt::format(" Likewise {}.", fmt::join(likewise, ", ")));
+    }
+};
+
+/// What the runs themselves warned of. A busy machine makes every benchmark say the same, so each code is told once.
 void add_run_warnings(const analysis::Pool& pool, Table& table) {
-    std::set<std::string> seen;
-    const auto add = [&](const std::string& subject, const std::vector<results::Warning>& warnings) {
-        for (const auto& warning : warnings) {
-            if (!warning.message.empty() && seen.insert(subject + warning.code).second) {
-                add_line_once(table.warnings, subject + ": " + warning.message);
+    std::map<std::string, SharedWarning> by_code;
+    const auto add = [&](const std::string& benchmark, const std::vector<results::Warning>& warnings) {
+        for (const auto& [code, message] : warnings) {
+            if (!message.empty()) {
+                const auto key =
+                    (benchmark.empty() ? "" : "~") + (code.empty() ? message : code);  // the run's own first
+                add_line_once(by_code.try_emplace(key, SharedWarning{message}).first->second.benchmarks, benchmark);
             }
         }
     };
     for (const auto* run : pool.runs) {
-        add(pool.label, run->result.warnings);
+        add("", run->result.warnings);
         for (const auto& entry : run->result.benchmarks) {
-            const auto subject = pool.label + ", " + analysis::key_text({entry.name, entry.path, entry.direction});
-            add(subject, entry.warnings);
+            const auto name = analysis::key_text({entry.name, entry.path, entry.direction});
+            add(name, entry.warnings);
             if (entry.status == results::Status::failed) {
-                add(subject, {{"failed", "failed: " + entry.reason}});
+                add(name, {{"", "failed: " + entry.reason + "."}});
             }
         }
+    }
+    for (const auto& [code, warning] : by_code) {
+        add_line_once(table.warnings, warning.text(pool.label));
     }
 }
 

@@ -118,6 +118,12 @@ def test_what_gave_no_value_is_named_and_never_taken_for_zero(tmp_path):
     assert "not compared: a, b" in text and "device lost" in text and "c is in ns against us" in text
 
 
+def test_a_warning_that_many_benchmarks_share_is_told_once(tmp_path):
+    busy = [{"code": "busy", "message": "Other work ran."}]
+    text = words(save(tmp_path / "one.json", minimal(benchmarks=[entry(name, 5, warnings=busy) for name in "abc"])))
+    assert text.count("Warning") == 1 and "cpu, a: Other work ran. Likewise b, c." in text
+
+
 def test_a_single_result_gets_its_findings_and_the_next_step(tmp_path):
     text = words(save(tmp_path / "one.json", full("low", 1)))
     assert "ms per GiB" in text and "caches host memory" in text and "move the card" in text

@@ -23,7 +23,7 @@ struct BenchmarkKey {
     std::string path;
     std::string direction;
 
-    auto operator<=>(const BenchmarkKey&) const = default;
+    auto operator<=>(const BenchmarkKey&) const = default;  // NOLINT(modernize-use-nullptr): the compiler's own 0
 };
 
 /// One benchmark's headline over all the runs of a pool that measured it.
