@@ -49,6 +49,12 @@ void appraise(results::Benchmark& benchmark, std::optional<double> link_gb_per_s
     const bool both_ways = benchmark.name == "duplex-dma" || benchmark.name == "soak";
     const double limit = *link_gb_per_s * (both_ways ? 2 : 1);
     benchmark.peak_share_of_link = results::rounded(*benchmark.peak_gb_per_s / limit);
+    if (benchmark.name == "duplex-dma" && benchmark.peak_share_of_link < 0.5) {
+        benchmark.warnings.push_back(
+            {"duplex_limited",
+             "Both directions together moved less than the link can carry in one. That may be the limit of the copy "
+             "engines that the driver gives to Vulkan, and not the slot's: compare only with the same GPU."});
+    }
     if (*benchmark.peak_gb_per_s > limit) {
         benchmark.warnings.push_back(
             {"faster_than_link",

@@ -14,6 +14,16 @@ SHARED = ROOT.parent / "shared"
 SCHEMA = json.loads((ROOT / "results/schema.json").read_text())
 LAVAPIPE = os.environ.get("SLOTBENCH_LAVAPIPE") or ":".join(glob.glob("/usr/share/vulkan/icd.d/lvp_icd*.json"))
 NO_VULKAN = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonexistent.json"}
+SANITIZED = (BUILD / "CMakeCache.txt").exists() and "SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
+SANITIZER_SETTINGS = {
+    # What an unloaded driver's globals held would look like a leak.
+    "LD_PRELOAD": str(BUILD / "tests/layer/libkeep_loaded.so"),
+    # A report must not pass for one of slotbench's own exit codes. Reading symbols doubles the cost of a run: to see
+    # a report's names, run the test with ASAN_OPTIONS=symbolize=1.
+    "ASAN_OPTIONS": "exitcode=99:verify_asan_link_order=0:symbolize=0:" + os.environ.get("ASAN_OPTIONS", ""),
+    "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{ROOT}/tests/layer/leak_suppressions.txt'",
+    "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
+}
 
 
 def environment(extra=None):
@@ -25,9 +35,7 @@ def environment(extra=None):
         "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
         "VK_LAYER_SETTINGS_PATH": str(ROOT / "tests/support/vk_layer_settings.txt"),
         "NODEVICE_SELECT": "1",
-        # A sanitizer's report must not pass for one of slotbench's own exit codes.
-        "ASAN_OPTIONS": "exitcode=99",
-        "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
+        **(SANITIZER_SETTINGS if SANITIZED else {}),
         **(extra or {}),
     }
 

@@ -14,12 +14,6 @@ ALWAYS = "inf"
 BRIEF = ("--quick", "--precision", 50, "--seed", 1)
 NO_FAULT = {}
 TRACE = {"trace": 1}  # notes each call that can fail, and whether the data that is read or copied is zero
-LEAK_CHECKING = {
-    "LD_PRELOAD": str(harness.BUILD / "tests/layer/libkeep_loaded.so"),
-    # Reading symbols doubles the cost of a run. To see a report's names, run the test with ASAN_OPTIONS=symbolize=1.
-    "ASAN_OPTIONS": "exitcode=99:verify_asan_link_order=0:symbolize=0:" + os.environ.get("ASAN_OPTIONS", ""),
-    "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{harness.ROOT}/tests/layer/leak_suppressions.txt'",
-}
 
 
 def fault(kind, on=None, at=1, times=1, **more):
@@ -55,7 +49,6 @@ def layer_environment(folder, gpus, injected, validate):
         if not driver.exists():
             driver.write_text(json.dumps(manifest))
     return {
-        **LEAK_CHECKING,
         "VK_DRIVER_FILES": ":".join(map(str, drivers)),
         "VK_ICD_FILENAMES": ":".join(map(str, drivers)),
         # Validation comes first, and so sees the posed device. Some loaders go by the paths, and some by the names.

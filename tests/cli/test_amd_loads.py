@@ -12,10 +12,11 @@ RADV = ":".join(glob.glob("/usr/share/vulkan/icd.d/radeon_icd*.json"))
 
 
 def chase_loads(family, form):
-    """The kinds of the loads in the block with the most of them in a row, each waited for: the chase's unrolled loop."""
+    """The kinds of the loads in the block that has the most of them, which is the chase's unrolled loop."""
     env = {**os.environ, "VK_DRIVER_FILES": RADV, "VK_ICD_FILENAMES": RADV, "NODEVICE_SELECT": "1",
            "RADV_FORCE_FAMILY": family, "RADV_DEBUG": "shaders,nocache", "ASAN_OPTIONS": "detect_leaks=0"}
-    done = subprocess.run([BUILD / "tests/tools/compile_chase", form], env=env, capture_output=True, text=True, check=True)
+    done = subprocess.run([BUILD / "tests/tools/compile_chase", form], env=env, capture_output=True, text=True,
+                          check=True)
     blocks = re.split(r"^BB\d+:", done.stderr.partition("disasm:")[2], flags=re.MULTILINE)
     return max((re.findall(r"^\s+(s_buffer_load|buffer_load)_\w+", block, re.MULTILINE) for block in blocks), key=len)
 

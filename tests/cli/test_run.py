@@ -134,7 +134,8 @@ def test_a_software_event_is_counted_above_its_idle_rate():
         only, complaint = probed("software/config=3/")
         if complaint:
             pytest.skip(complaint)
-        counted = [point["bytes_per_probe"] for point in [only["headline"], *only["points"]] if "bytes_per_probe" in point]
+        points = [only["headline"], *only["points"]]
+        counted = [point["bytes_per_probe"] for point in points if "bytes_per_probe" in point]
         if counted:
             assert min(counted) > 0
             return

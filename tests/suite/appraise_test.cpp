@@ -24,6 +24,10 @@ TEST(Appraise, AFigureAboveTheLinkIsFlagged) {
     EXPECT_EQ(appraised("upload-shader", 17, 16).warnings.at(0).code, "faster_than_link");
 }
 
+TEST(Appraise, DuplexBelowOneDirectionsRateIsNotBlamedOnTheSlot) {
+    EXPECT_EQ(appraised("duplex-dma", 57, 63).warnings.at(0).code, "duplex_limited");
+}
+
 TEST(Appraise, TwoClustersAreUnstableAndGetPercentiles) {
     results::Benchmark benchmark{.headline = results::point_from(std::vector{4.5, 70.0, 4.5, 4.5, 70.0, 4.5, 70.0})};
     appraise(benchmark, std::nullopt);
