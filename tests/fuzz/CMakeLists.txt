@@ -1,0 +1,16 @@
+option(SLOTBENCH_FUZZ "Build the fuzz targets, which need clang; scripts/fuzz sets the rest" OFF)
+if(NOT SLOTBENCH_FUZZ)
+    return()
+endif()
+
+# Each target is linked with the modules whose headers it includes, so only those are built.
+file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cpp)
+foreach(source IN LISTS fuzzers)
+    cmake_path(GET source STEM name)
+    file(STRINGS ${source} modules REGEX "^#include \"slotbench/")
+    list(TRANSFORM modules REPLACE "^#include \"slotbench/([a-z]+)/.*" "slotbench_\\1")
+    list(REMOVE_DUPLICATES modules)
+    add_executable(${name} ${source})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(${name} PRIVATE ${modules} -fsanitize=fuzzer)
+endforeach()
