@@ -6,7 +6,9 @@
 #include <iphlpapi.h>
 // clang-format on
 
+#include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "slotbench/host/files.hpp"
 
@@ -32,19 +34,35 @@ SOCKADDR_INET socket_address_of(const IpAddress& address) {
     return result;
 }
 
-}  // namespace
-
-std::optional<Interface> interface_between(const IpAddress& /*local*/, const IpAddress& remote) {
-    auto destination = socket_address_of(remote);
-    DWORD index = 0;
-    if (::GetBestInterfaceEx(reinterpret_cast<sockaddr*>(&destination), &index) != NO_ERROR) {
+std::optional<MIB_IF_ROW2> loopback_row() {
+    MIB_IF_TABLE2* table = nullptr;
+    if (::GetIfTable2(&table) != NO_ERROR) {
         return std::nullopt;
     }
-    const auto row = interface_row(index);
+    const std::span rows(&table->Table[0], table->NumEntries);
+    const auto found = std::ranges::find(rows, IFTYPE{IF_TYPE_SOFTWARE_LOOPBACK}, &MIB_IF_ROW2::Type);
+    const auto row = found == rows.end() ? std::nullopt : std::optional(*found);
+    ::FreeMibTable(table);
+    return row;
+}
+
+std::optional<MIB_IF_ROW2> routed_row(const IpAddress& remote) {
+    auto destination = socket_address_of(remote);
+    DWORD index = 0;
+    const bool found = ::GetBestInterfaceEx(reinterpret_cast<sockaddr*>(&destination), &index) == NO_ERROR;
+    return found ? interface_row(index) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Interface> interface_between(const IpAddress& local, const IpAddress& remote) {
+    // The routing table may name a network card for traffic that never leaves the machine.
+    const bool stays_here = local.bytes == remote.bytes || (!remote.is_v6 && remote.bytes.front() == 127);
+    const auto row = stays_here ? loopback_row() : routed_row(remote);
     if (!row) {
         return std::nullopt;
     }
-    Interface found{.index = index,
+    Interface found{.index = row->InterfaceIndex,
                     .name = host::path_text(row->Alias),
                     .driver = host::path_text(row->Description),
                     .mtu = row->Mtu,
