@@ -1,0 +1,28 @@
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "slotbench/results/json.hpp"
+#include "slotbench/results/json_fields.hpp"
+
+namespace slotbench::results {
+namespace {
+
+TEST(ReleasedFiles, OpenWithEveryValueIntact) {
+    std::size_t files = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(SLOTBENCH_SOURCE_DIR "/tests/released")) {
+        std::ostringstream text;
+        text << std::ifstream(entry.path(), std::ios::binary).rdbuf();
+        // Later releases may add keys; they may not drop or change any.
+        for (const auto& change : Json::diff(Json::parse(text.str()), Json::parse(to_json(from_json(text.str()))))) {
+            EXPECT_EQ(change["op"], "add") << entry.path() << ": " << change;
+        }
+        ++files;
+    }
+    EXPECT_GE(files, 1U);
+}
+
+}  // namespace
+}  // namespace slotbench::results
