@@ -40,7 +40,7 @@ double autoregressive_half_width(std::span<const double> values) {
     // The observed correlation is biased low, and erring low costs more coverage than erring high gives back.
     const double doubt = 0.5 * std::sqrt(std::max(0.0, 1 - observed * observed) / count);
     const double correlation = std::clamp(observed + (1 + 3 * observed) / count + doubt, 0.0, 0.99);
-    const double independent = std::max(2.0, count * (1 - correlation) / (1 + correlation));
+    const double independent = std::max(std::min(3.0, count), count * (1 - correlation) / (1 + correlation));
     // Correlated samples also huddle round their own mean, so their variance understates the true one.
     return student_t_95(independent - 1) * std::sqrt(spread * (count - 1) / count / (independent - 1));
 }
