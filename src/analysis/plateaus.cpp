@@ -18,18 +18,15 @@ std::vector<Plateau> plateaus_of(std::span<const results::Point> curve) {
     }
     std::vector<Plateau> plateaus;
     for (std::size_t first = 0, end = 0; first < values.size(); first = end) {
-        double low = values[first];
-        double high = low;
-        for (end = first + 1; end < values.size(); ++end) {
-            low = std::min(low, values[end]);
-            high = std::max(high, values[end]);
-            if (high > widest_ratio * low) {
-                break;
-            }
+        // Each point is held to the median so far, so that one on the slope up cannot cut the plateau in two.
+        double level = values[first];
+        for (end = first + 1;
+             end < values.size() && std::max(level, values[end]) <= widest_ratio * std::min(level, values[end]);
+             ++end) {
+            level = stats::median(std::span(values).subspan(first, end + 1 - first));
         }
         if (end - first >= 2) {
-            plateaus.push_back(
-                {sizes[first], sizes[end - 1], stats::median(std::span(values).subspan(first, end - first))});
+            plateaus.push_back({sizes[first], sizes[end - 1], level});
         }
     }
     return plateaus;

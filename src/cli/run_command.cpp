@@ -99,7 +99,8 @@ ExitCode measure_target(const RunOptions& options, const suite::Plan& plan, cons
         [&](const std::string& detail) { progress.show_detail(detail); }, [&] { output.save(result); }};
     const auto show_and_save = [&] {
         progress.clear();
-        options.output.show("\n" + report::run_summary(result) + report::findings_text(result));
+        const auto findings = report::findings_text(result);
+        options.output.show("\n" + report::run_summary(result) + findings + (findings.empty() ? "" : "\n"));
         output.finish(result);
     };
     try {

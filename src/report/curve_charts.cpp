@@ -128,7 +128,10 @@ void add_references(const std::vector<Trace>& traces, CurvePlot& plot, Chart& ch
     const auto& first = traces.front();
     const auto& name = first.figure->key.name;
     const auto add = [&](const Trace& trace) {
-        auto series = trace.figure == nullptr ? Series{} : curve_series(trace);
+        if (trace.figure == nullptr) {
+            return;
+        }
+        auto series = curve_series(trace);
         if (!series.points.empty() && trace.figure->unit() == first.figure->unit()) {
             series.is_reference = true;
             plot.series.push_back(std::move(series));

@@ -138,7 +138,7 @@ std::vector<std::string> side_figures(const Benchmark& benchmark) {
     });
     const auto cold = std::ranges::find_if(benchmark.points, [](const Point& point) { return point.cold == true; });
     if (cold != benchmark.points.end()) {
-        facts.push_back("fresh lines timed at " + place_on_curve(*cold));
+        facts.push_back("fresh lines timed from " + place_on_curve(*cold));
     }
     return facts;
 }

@@ -79,6 +79,14 @@ TEST(Study, TheLatestRunMeetsOtherSlotsOfItsOwnMachineOnly) {
     EXPECT_TRUE(group_around(latest, std::span(saved).first(1)).comparisons.empty());
 }
 
+TEST(Plateaus, APointOnTheSlopeDoesNotCutOneInTwo) {
+    std::vector<results::Point> curve;
+    for (const double value : {24, 158, 186, 188, 190, 191, 191, 1130}) {
+        curve.push_back({.size_bytes = curve.size() + 1, .value = value});
+    }
+    EXPECT_EQ(plateaus_of(curve).size(), 1);
+}
+
 TEST(Plateaus, AreFlatStretchesOfWarmPoints) {
     std::vector<results::Point> curve;
     for (const double value : {30, 31, 30, 90, 190, 200, 1200, 1210}) {

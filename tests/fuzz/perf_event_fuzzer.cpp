@@ -8,7 +8,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace slotbench;
-    static const testing::TemporaryFolder sysfs;
+    static const slotbench::testing::TemporaryFolder sysfs;
     const std::string_view text(reinterpret_cast<const char*>(data), size);
     host::known_probe_event(host::parse_cpu_model(text));
     auto lines = split(text, '\n');

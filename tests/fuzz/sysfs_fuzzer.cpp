@@ -28,7 +28,7 @@ const std::array fuzzed_files{host::Path("pci.ids"),
                               port_folder / "modalias",
                               host::Path("devices/system/node/node0/cpulist")};
 
-struct Machine : testing::TemporaryFolder {
+struct Machine : slotbench::testing::TemporaryFolder {
     Machine() {
         std::filesystem::create_directories(path() / "bus/pci/devices");
         for (const auto& folder : {port_folder, card_folder}) {

@@ -15,7 +15,8 @@ std::vector<NumaNode> native_numa_nodes() {
     ULONG highest = 0;
     ::GetNumaHighestNodeNumber(&highest);
     std::vector<NumaNode> nodes;
-    for (USHORT id = 0; id <= highest; ++id) {
+    for (ULONG node = 0; node <= highest; ++node) {
+        const auto id = static_cast<USHORT>(node);
         if (GROUP_AFFINITY affinity{}; ::GetNumaNodeProcessorMaskEx(id, &affinity) != 0) {
             affinity.Mask &= affinity.Group == own.Group ? own.Mask : affinity.Mask;
             // Windows takes pages from the node that a thread runs on, so memory is reached only through CPUs.

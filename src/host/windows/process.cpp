@@ -9,6 +9,7 @@
 #include <atomic>
 
 // The C runtime's own parser of the command line, which no header declares.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the runtime's
 extern "C" int __wgetmainargs(int* count, wchar_t*** arguments, wchar_t*** environment, int expand_wildcards,
                               int* startup);
 
