@@ -73,6 +73,12 @@ void copy_buffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, std::uint
     }
 }
 
+void fill_buffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
+                 std::uint32_t word) {
+    recordings.at(commands).timeline.length_ns += open_device().pose().number("command_ns");
+    NEXT(vkCmdFillBuffer)(commands, buffer, offset, size, word);
+}
+
 void write_timestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage, VkQueryPool pool, std::uint32_t query) {
     auto& timeline = recordings.at(commands).timeline;
     timeline.timestamps.push_back({pool, query, timeline.length_ns});
@@ -92,6 +98,7 @@ Hooks command_hooks() {
             HOOK(vkCmdPushConstants, push_constants),
             HOOK(vkCmdDispatch, dispatch),
             HOOK(vkCmdCopyBuffer, copy_buffer),
+            HOOK(vkCmdFillBuffer, fill_buffer),
             HOOK(vkCmdWriteTimestamp, write_timestamp)};
 }
 
