@@ -156,8 +156,10 @@ std::optional<Chart> standing_chart(Groups groups) {
         return std::nullopt;
     }
     bars.insert(bars.end(), published.begin(), published.end());
+    const bool has_own_cost = bars.front().parts.size() > 1;
     auto chart = slot_bars_chart("standing", std::move(bars));
     if (chart) {
+        chart->title = has_own_cost ? chart->title : "Beside the published boards";
         chart->caption += " The published boards had another GPU and another tool, and are a rough guide.";
     }
     credit_latencies(chart, boards);

@@ -93,8 +93,18 @@ std::optional<Finding> hit_bandwidth_finding(const analysis::Pool& pool) {
     const auto evidence =
         fmt::format("Cache hits, which are not link speed, run at {} on host memory: {} of the {} on VRAM.",
                     figure_text(*host), format_percent(share), figure_text(*vram));
+    const double host_l2 = host->entry().l2_plateau_gb_per_s.value_or(0);
+    const double vram_l2 = vram->entry().l2_plateau_gb_per_s.value_or(0);
+    if (share >= least_share_of_vram && host_l2 > 0 && host_l2 < least_share_of_vram * vram_l2) {
+        return Finding{
+            "hit_bandwidth", "Cache-hit bandwidth on host memory is held down in L2, but not in the first cache.",
+            evidence + fmt::format(" In L2 they run at {} GB/s against {} GB/s. One slot cannot show whether "
+                                   "the platform or the GPU is the cause.",
+                                   format_value(host_l2), format_value(vram_l2))};
+    }
     if (share >= least_share_of_vram) {
-        return Finding{"hit_bandwidth", "The platform does not hold cache-hit bandwidth down.", evidence};
+        return Finding{"hit_bandwidth", "The platform does not hold down the bandwidth of hits in the first cache.",
+                       evidence};
     }
     if (shows_cache_hits(pool)) {
         return Finding{"hit_bandwidth", "The platform holds cache-hit bandwidth down.", evidence};

@@ -124,6 +124,12 @@ def test_a_warning_that_many_benchmarks_share_is_told_once(tmp_path):
     assert text.count("Warning") == 1 and "cpu, a: Other work ran. Likewise b, c." in text
 
 
+def test_slow_hits_in_l2_are_found_behind_a_fast_headline(tmp_path):
+    hits = [entry(f"gpu-{memory}-bandwidth", 32000, "GB/s", l2_plateau_gb_per_s=l2)
+            for memory, l2 in (("host", 3500), ("vram", 8500))]
+    assert "held down in L2" in words(save(tmp_path / "one.json", minimal(benchmarks=hits)))
+
+
 def test_a_single_result_gets_its_findings_and_the_next_step(tmp_path):
     text = words(save(tmp_path / "one.json", full("low", 1)))
     assert "ms per GiB" in text and "caches host memory" in text and "move the card" in text
