@@ -29,7 +29,7 @@ void draw_load(uint thread) {
     uint errors = 0;
     bool stop = false;
     for (; reads < args.most_reads && !stop; ++reads) {
-        uint at = args.first_vector + reads * args.threads + thread;
+        uint at = args.first_vector + (args.start + reads * args.threads + thread) % args.vectors;
         uvec4 value = vectors[at];
         stop = tallies[tally_word(args.tally, 0, tally_stop)] != 0;
         errors += uint(value != pattern_word(4 * at, args.key) + pattern_step * uvec4(0, 1, 2, 3));

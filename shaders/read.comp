@@ -18,6 +18,8 @@ void main() {
         return;
     }
     uint tile = args.first_tile + workgroup * args.tiles_between_workgroups + gl_LocalInvocationIndex / lanes;
+    // Each lap is turned a little, or a core that gets every nth workgroup could keep meeting the same tiles.
+    tile += tile / args.tiles * tiles_per_step;
     uint at = tile % args.tiles * tile_vectors + gl_LocalInvocationIndex % lanes;
     uint end = args.tiles * tile_vectors;
     uint advance = tiles_per_step % args.tiles * tile_vectors;

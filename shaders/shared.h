@@ -133,6 +133,8 @@ struct LoadedArguments {
     ChaseArguments chase;
     uint threads;
     uint first_vector;
+    uint vectors;
+    uint start;  // among those vectors, which are read as a ring
     uint most_reads;
     uint key;
     uint tally;

@@ -24,12 +24,13 @@ void write_chains_by_gpu(Session& session, const gpu::Buffer& buffer, std::span<
 
 void ChainWriter::empty_gpu_caches() {
     // Vulkan can neither empty a cache nor tell its size. This is four times the largest on a graphics card.
+    // A small card gets less, so that this and the largest chain fit its budget together.
     constexpr std::uint64_t line_words = 16;
     const bool is_new = !scrub_;
     if (is_new) {
         const auto wanted_bytes = gpu::crosses_pcie(session_->info()) ? 512 * MiB : 64 * MiB;
         scrub_.emplace(*session_, Place::vram,
-                       std::min(wanted_bytes, round_down(session_->capacity_bytes(Place::vram), MiB)));
+                       std::min(wanted_bytes, round_down(session_->capacity_bytes(Place::vram) / 3, MiB)));
     }
     const Words lines{0, scrub_->all().count / line_words, line_words};
     if (is_new) {

@@ -30,7 +30,7 @@ Carrier cpu_carrier(const Transfer& transfer, host::StreamingCopy method) {
 void measure_cpu_copy(Session& session, results::Benchmark& out, Direction direction) {
     session.wake();
     const host::ThreadPin pin;
-    Transfer transfer(session, direction, Place::cached_host, Place::mappable_vram);
+    auto transfer = Transfer::open(session, direction, Place::cached_host, Place::mappable_vram);
     // A page faults once for its first read, and may again for its first write.
     host::touch_pages(transfer.source().words(), transfer.source().size_bytes());
     for (std::uint64_t word = 0; word < transfer.destination().size_bytes() / 4; word += 1024) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/results/sampled.hpp"
@@ -59,7 +60,18 @@ std::optional<double> l2_plateau(const std::vector<results::Point>& points) {
             cached.push_back(reading.value);
         }
     }
-    return cached.empty() ? std::nullopt : std::optional(results::rounded(stats::median(cached)));
+    // The first of them still have some L1 hits, and the last some misses.
+    const auto width = std::min<std::size_t>(3, cached.size());
+    std::optional<double> level;
+    double least_ratio = std::numeric_limits<double>::max();
+    for (std::size_t first = 0; width > 0 && first + width <= cached.size(); ++first) {
+        const auto run = std::span(cached).subspan(first, width);
+        if (const double ratio = std::ranges::max(run) / std::ranges::min(run); ratio < least_ratio) {
+            least_ratio = ratio;
+            level = results::rounded(stats::median(run));
+        }
+    }
+    return level;
 }
 
 std::optional<std::uint64_t> overtakes_at(const std::vector<results::Point>& challenger,

@@ -7,7 +7,7 @@ namespace slotbench::benchmarks {
 namespace {
 
 void measure_dma(Session& session, results::Benchmark& out, Direction direction) {
-    Transfer transfer(session, direction, Place::host, Place::vram);
+    auto transfer = Transfer::open(session, direction, Place::host, Place::vram);
     auto& queue = *session.copy_queues().at(0);
     session.record_memory(out, transfer.host_end());
     Session::record_queue(out, queue);

@@ -48,13 +48,16 @@ public:
     }
 
 private:
-    /// The two dispatches of a sample stream from different parts of the buffer: a quarter, and the rest.
+    /// The two dispatches of a sample stream from different parts of the buffer: a quarter, and the rest. Each goes
+    /// on from where it last stopped.
     gpu::Step dispatch(const Walk& walk, std::uint32_t threads, std::uint32_t tally) {
         const auto quarter = static_cast<std::uint32_t>(stream_.buffer().size_bytes() / 16 / 4);
         const auto vectors = tally == 0 ? quarter : 3 * quarter;
         const shared::LoadedArguments arguments{pool_.chaser().expect(walk),
                                                 threads,
                                                 tally * quarter,
+                                                vectors,
+                                                static_cast<std::uint32_t>(vectors_read_.at(tally) % vectors),
                                                 std::min(vectors / std::max(threads, 1U), 16384U),
                                                 key_,
                                                 tally};
@@ -77,6 +80,10 @@ private:
         if (both(shared::tally_ran_dry) != 0) {
             throw RanDry();
         }
+        for (std::uint32_t tally = 0; tally < 2; ++tally) {
+            vectors_read_.at(tally) +=
+                round_down(tallies_.total(tally, shared::tally_reads), shared::tile_vectors) + shared::tile_vectors;
+        }
         const double interval_ns = times_ns[3] - times_ns[2];
         if (interval_ns <= 0) {
             return {};
@@ -94,6 +101,7 @@ private:
     Tallies tallies_;
     gpu::Kernel kernel_;
     std::uint32_t key_;
+    std::array<std::uint64_t, 2> vectors_read_{};
 };
 
 struct LoadLevel {

@@ -38,14 +38,21 @@ public:
     results::Point measure(Effort effort, ProbeCounter* probes, host::Seconds settling = {}) {
         constexpr double target_ns = 600e3;
         constexpr double longest_lap_ns = 8e6;  // a sample is up to four, and a submission must stay under 50 ms
+        constexpr std::uint64_t most_workgroups = 1U << 21U;
         session_->wake();
         const auto time_one = [&](std::uint64_t workgroups) { return time_pair(1, workgroups).second; };
-        const auto calibrated = calibrate(target_ns, 4, std::uint64_t{1} << 21U, time_one);
+        const auto calibrated = calibrate(target_ns, 4, most_workgroups, time_one);
         const auto lap = divide_up(tiles_, tiles_per_workgroup());
         const bool cold = lap > calibrated && time_one(calibrated) * static_cast<double>(lap) >
                                                   longest_lap_ns * static_cast<double>(calibrated);
         const auto brief = cold ? divide_up(calibrated, 2) : std::max(divide_up(calibrated, 2), lap);
-        const auto extra = cold ? 4 * calibrated : std::max(calibrated, lap);
+        // Sized again without the cold lap, which on a slow link outweighs many warm ones.
+        const auto time_warm = [&](std::uint64_t workgroups) {
+            const auto [short_ns, long_ns] = time_pair(brief, brief + workgroups);
+            return long_ns - short_ns;
+        };
+        const auto extra =
+            cold ? 4 * calibrated : calibrate(target_ns, std::max(calibrated, lap), most_workgroups, time_warm);
 
         for (const host::Stopwatch stopwatch; stopwatch.elapsed() < settling;) {
             time_pair(brief, brief + extra);

@@ -14,13 +14,18 @@ results::Point sample_point(Session& session, Effort effort, const TakeSamples& 
     const double finer = std::clamp(std::pow(default_precision / precision, 2), 1.0, 100.0);
     const stats::StoppingRule rule{precision, host::Seconds(effort.budget_s * finer), effort.samples_for_precision};
 
-    if (effort.wakes_gpu) {
-        session.wake();
-    }
+    // Before every sample, since a GPU rests while only the CPU works.
+    const auto keep_awake = [&] {
+        if (effort.wakes_gpu) {
+            session.wake();
+        }
+    };
+    keep_awake();
     std::vector<double> samples;
     const host::Stopwatch stopwatch;
     for (int fruitless = 0; fruitless < 100;) {
         host::throw_if_stopped();
+        keep_awake();
         const auto taken = take();
         fruitless = taken.empty() ? fruitless + 1 : 0;
         samples.insert(samples.end(), taken.begin(), taken.end());

@@ -9,7 +9,7 @@ namespace slotbench::benchmarks {
 namespace {
 
 void measure_shader_copy(Session& session, results::Benchmark& out, Direction direction) {
-    Transfer transfer(session, direction, Place::host, Place::vram);
+    auto transfer = Transfer::open(session, direction, Place::host, Place::vram);
     const gpu::Kernel kernel(session.pipelines(), {copy_spv}, {&transfer.source(), &transfer.destination()});
     session.record_memory(out, transfer.host_end());
     Session::record_queue(out, session.compute());

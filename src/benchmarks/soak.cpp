@@ -38,6 +38,7 @@ void measure_soak(Session& session, results::Benchmark& out) {
     std::uint64_t data_errors = 0;
     std::vector<double> interval_rates;
 
+    host::Stopwatch since_saved;
     const host::Stopwatch stopwatch;
     const auto elapsed_s = [&] { return stopwatch.elapsed().count(); };
     for (bool finished = false; !finished;) {
@@ -76,6 +77,10 @@ void measure_soak(Session& session, results::Benchmark& out) {
         }
         out.warnings = soak_warnings(data_errors, link.health());
         out.warnings.insert(out.warnings.end(), setup_warnings.begin(), setup_warnings.end());
+        if (out.headline && since_saved.elapsed() > host::Seconds(30)) {  // a bad riser can take the machine down
+            surroundings.checkpoint(out);
+            since_saved = {};
+        }
         surroundings.show_progress(fmt::format("{:.0f} of {:g} s, {:.1f} GB/s, {} data errors", elapsed_s(), length_s,
                                                point.value.value_or(0), data_errors));
     }

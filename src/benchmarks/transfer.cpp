@@ -13,21 +13,12 @@ namespace {
 constexpr std::uint64_t headline_message_bytes = 64 * MiB;
 constexpr std::uint64_t smallest_message_bytes = 512;
 
-std::uint64_t transfer_buffer_bytes(const Session& session, Place host_place, Place device_place) {
-    const auto capacity =
-        round_down(std::min(session.capacity_bytes(host_place), session.capacity_bytes(device_place)), MiB);
-    auto size_bytes = std::max(headline_message_bytes, std::min(256 * MiB, capacity));
-    for (const auto message_bytes : session.settings().sizes_bytes) {
-        size_bytes = message_bytes <= capacity ? std::max(size_bytes, divide_up(message_bytes, MiB) * MiB) : size_bytes;
-    }
-    return size_bytes;
-}
-
 Words all_words_of(const Burst& burst) {
     return {burst.offset_bytes / 4, burst.bytes() / 4};
 }
 
-/// The last word of every message, or of every 256 KiB in large ones: enough to show that each was carried.
+/// The last word of every message, or of every 256 KiB in large ones: enough to show that each was carried. Of the
+/// CPU's many small messages, at most 1,024 are looked at.
 Words marker_words_of(const Burst& burst) {
     const auto piece_bytes = burst.message_bytes % (256 * KiB) == 0 ? 256 * KiB : burst.message_bytes;
     const auto step_words = piece_bytes / 4 * divide_up(burst.messages, 1024);
@@ -37,10 +28,27 @@ Words marker_words_of(const Burst& burst) {
 
 }  // namespace
 
-Transfer::Transfer(Session& session, Direction direction, Place host_place, Place device_place)
-    : Transfer(session, direction, direction == Direction::upload ? host_place : device_place,
-               direction == Direction::upload ? device_place : host_place,
-               transfer_buffer_bytes(session, host_place, device_place)) {}
+Transfer Transfer::open(Session& session, Direction direction, Place host_place, Place device_place) {
+    const auto capacity =
+        round_down(std::min(session.capacity_bytes(host_place), session.capacity_bytes(device_place)), MiB);
+    const auto usual_bytes = std::max(headline_message_bytes, std::min(256 * MiB, capacity));
+    const auto most_bytes = gpu::crosses_pcie(session.info()) ? capacity : capacity / 2;  // both ends in one memory
+    auto size_bytes = usual_bytes;
+    for (const auto message_bytes : session.settings().sizes_bytes) {
+        size_bytes =
+            message_bytes <= most_bytes ? std::max(size_bytes, divide_up(message_bytes, MiB) * MiB) : size_bytes;
+    }
+    const auto from = direction == Direction::upload ? host_place : device_place;
+    const auto to = direction == Direction::upload ? device_place : host_place;
+    try {
+        return {session, direction, from, to, size_bytes};
+    } catch (const gpu::OutOfMemory&) {
+        if (size_bytes == usual_bytes) {
+            throw;
+        }
+    }
+    return {session, direction, from, to, usual_bytes};  // the largest messages are then skipped
+}
 
 Transfer::Transfer(Session& session, Direction direction, Place from, Place to, std::uint64_t size_bytes)
     : session_(&session),

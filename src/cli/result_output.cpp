@@ -19,14 +19,24 @@ void make_folder(const host::Path& folder, ExitCode code_on_failure) {
     }
 }
 
+void check_result_folder(const host::Path& folder) {
+    make_folder(folder, ExitCode::bad_input);
+    host::check_writable(folder / "result.json");
+}
+
 }  // namespace
 
 void OutputChoice::check() const {
     if (!file) {
-        make_folder(host::path_from(folder), ExitCode::bad_input);
-        host::check_writable(host::path_from(folder) / "result.json");
+        check_result_folder(host::path_from(folder));
     } else if (!to_stdout()) {
         host::check_writable(host::path_from(*file));
+    }
+}
+
+void OutputChoice::check_for(const results::Platform& named) const {
+    if (!file) {
+        check_result_folder(host::path_from(folder) / file_name_from(named.name));
     }
 }
 

@@ -88,6 +88,7 @@ ExitCode measure_target(const RunOptions& options, const suite::Plan& plan, cons
     result.source = options.sysfs ? results::Source::simulated : results::Source::measured;
     result.platform = host::describe_platform(options.sysfs);
     options.output.apply_names(result.platform);
+    options.output.check_for(result.platform);
     suite::SlotWatch watch(options.sysfs, gpu::describe_device(target.device), options.claims);
     ResultOutput output(options.output, watch.label());
 

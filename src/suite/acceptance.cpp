@@ -124,7 +124,12 @@ std::optional<std::string> link_shortfall(const ExpectedLink& expected, const re
         return state.generation() >= expected.generation && state.width >= expected.width;
     };
     // Where no load was seen, a link that is good enough even when idle has shown what was asked.
-    const auto& seen = link.load == results::LinkState{} && meets(link.idle) ? link.idle : link.load;
+    auto seen = link.load == results::LinkState{} && meets(link.idle) ? link.idle : link.load;
+    for (const auto& benchmark : result.benchmarks) {  // a soak must hold the link throughout
+        if (benchmark.link_health && benchmark.link_health->slowest.gb_per_s() && meets(seen)) {
+            seen = benchmark.link_health->slowest;
+        }
+    }
     if (meets(seen)) {
         return std::nullopt;
     }

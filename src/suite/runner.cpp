@@ -26,7 +26,7 @@ results::Options options_of(const benchmarks::Settings& settings) {
     return options;
 }
 
-benchmarks::Surroundings surroundings_of(SlotWatch& watch, const Observer& observer, const results::Result& result) {
+benchmarks::Surroundings surroundings_of(SlotWatch& watch, const Observer& observer, results::Result& result) {
     return {observer.on_progress,
             [&watch] {
                 watch.note_load();
@@ -36,6 +36,18 @@ benchmarks::Surroundings surroundings_of(SlotWatch& watch, const Observer& obser
             [&watch] {
                 const auto errors = watch.errors_so_far();
                 return errors ? std::optional(errors->total()) : std::nullopt;
+            },
+            [&](const results::Benchmark& so_far) {
+                result.benchmarks.push_back(so_far);
+                result.benchmarks.back().warnings.push_back(
+                    {"interrupted", "This was saved before the benchmark had finished."});
+                watch.describe(result);
+                try {
+                    observer.on_finish();
+                } catch (const Error&) {
+                    // The save at the benchmark's end will fail too, and say why.
+                }
+                result.benchmarks.pop_back();
             }};
 }
 
@@ -77,7 +89,14 @@ public:
             return without_figures(entry, results::Status::skipped, reason.what());
         } catch (const gpu::DeviceLost& error) {
             lost_in_ = entry.name;
-            return without_figures(entry, results::Status::failed, error.what());
+            auto failed = without_figures(entry, results::Status::failed, error.what());
+            if (entry.runs == Runs::with_soak) {  // what led up to the loss is what a soak is for
+                failed.points = benchmark.points;
+                failed.data_errors = benchmark.data_errors;
+                failed.link_health = benchmark.link_health;
+                failed.warnings = benchmark.warnings;
+            }
+            return failed;
         } catch (const Error& error) {
             return without_figures(entry, results::Status::failed, error.what());
         } catch (const std::bad_alloc&) {

@@ -32,6 +32,7 @@ TEST(CurveShape, OnlyAStepThatComesWithFaultsIsBlamedOnThem) {
 
 TEST(CurveShape, TheL2PlateauLiesBetweenL1AndTheLink) {
     EXPECT_EQ(l2_plateau(curve_of({9000, 9000, 9000, 7000, 2100, 2000, 1900, 42, 38})), 2000);
+    EXPECT_EQ(l2_plateau(curve_of({9000, 9000, 9000, 9000, 6000, 4000, 3000, 2100, 2050, 2000, 38})), 2050);
     EXPECT_EQ(l2_plateau(curve_of({9000, 9000, 9000, 12, 12, 12, 12, 12, 12})), std::nullopt);
     EXPECT_EQ(l2_plateau(curve_of({9000, 9000, 9000, 7000, 4000, 2000})), std::nullopt);
 }

@@ -124,3 +124,10 @@ def test_a_soak_notices_damage_in_its_last_round(tmp_path, at):
     gpu = {**SOFTWARE, "copy_gb_per_s": 0.005, "watchdog_ms": 1000}
     done = run(tmp_path, gpu, "--soak", 0.1, injected=fault("corrupt", "copy", at), code=1)
     assert "came back changed" in done.said
+
+
+def test_a_soak_keeps_what_led_up_to_a_lost_device(tmp_path):
+    injected = fault("fail", "vkWaitForFences", at=600, result=DEVICE_LOST)
+    soak = run(tmp_path, SOFTWARE, "--soak", 100, injected=injected, code=1)["soak"]
+    assert soak["status"] == "failed" and "headline" not in soak
+    assert soak["data_errors"] == 0 and soak["points"][0]["value"] > 0

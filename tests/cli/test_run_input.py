@@ -43,6 +43,12 @@ def test_bad_input(arguments, code, cause, tmp_path):
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
+def test_the_platforms_own_folder_is_checked_before_measuring(tmp_path):
+    (tmp_path / "board").write_text("in the way")
+    (line,) = slotbench("run", *BRIEF, "--platform", "board", "--output-dir", tmp_path, code=2).stderr.splitlines()
+    assert str(tmp_path / "board") in line
+
+
 def test_an_unknown_command_points_to_run():
     assert "slotbench run NAME" in slotbench("gpu-host-latency", code=2).stderr
 

@@ -41,6 +41,12 @@ TEST(ExpectedLinks, AreJudgedUnderLoad) {
     EXPECT_TRUE(link_shortfall({1, 1}, {}));
 }
 
+TEST(ExpectedLinks, AreMissedByALinkThatDroppedInASoak) {
+    results::Result result{.slot = results::Slot{.link = {.load = {16, 16}}}};
+    result.benchmarks.push_back({.link_health = results::LinkHealth{.slowest = {2.5, 4}}});
+    EXPECT_THAT(link_shortfall({4, 16}, result).value_or(""), ::testing::HasSubstr("ran at 1x4"));
+}
+
 TEST(NumaChoice, DefaultsToTheGpusNodeWhereThatCanBeUsed) {
     const std::vector<host::NumaNode> nodes{{0, {0, 1}}, {1, {}}, {2, {}, false}};
     const auto ids = [&](const std::optional<std::string>& choice, std::optional<int> gpu_node) {

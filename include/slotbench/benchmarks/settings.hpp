@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "slotbench/results/pci.hpp"
+#include "slotbench/results/benchmark.hpp"
 
 namespace slotbench::benchmarks {
 
@@ -36,6 +36,8 @@ struct Surroundings {
     results::LinkState best_link;
     /// The sum of the PCIe error counters on the path.
     std::function<std::optional<std::uint64_t>()> pcie_errors;
+    /// Saves a long benchmark as it stands.
+    std::function<void(const results::Benchmark&)> checkpoint;
 };
 
 }  // namespace slotbench::benchmarks

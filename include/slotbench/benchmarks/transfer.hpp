@@ -30,7 +30,8 @@ struct Carrier {
 /// Bursts move on through buffers larger than any cache, so that every byte crosses the link.
 class Transfer {
 public:
-    Transfer(Session& session, Direction direction, Place host_place, Place device_place);
+    /// With room for the largest message asked for, if the driver grants that.
+    static Transfer open(Session& session, Direction direction, Place host_place, Place device_place);
 
     [[nodiscard]] const gpu::Buffer& source() const { return source_.buffer(); }
     [[nodiscard]] const gpu::Buffer& destination() const { return destination_.buffer(); }

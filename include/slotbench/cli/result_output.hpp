@@ -22,6 +22,9 @@ struct OutputChoice {
     /// Throws Error(bad_input) if nothing could be saved there. Call it before measuring.
     void check() const;
 
+    /// The same for the platform's own folder, once its name is known.
+    void check_for(const results::Platform& named) const;
+
     /// Puts --platform and --machine in place of what was detected.
     void apply_names(results::Platform& detected) const;
 
