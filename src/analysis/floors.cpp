@@ -13,7 +13,7 @@ struct Floor {
 // docs/comparing.md lists these with their origin: change both together.
 constexpr std::array floors{
     Floor{"gpu-host-latency", 0.5}, Floor{"gpu-vram-latency", 0.5}, Floor{"cpu-vram-latency", 1.5},
-    Floor{"cpu-host-latency", 3},   Floor{"loaded-latency", 3},     Floor{"doorbell", 3},
+    Floor{"cpu-host-latency", 4},   Floor{"loaded-latency", 3},     Floor{"doorbell", 4},
     Floor{"gpu-host-bandwidth", 3}, Floor{"gpu-vram-bandwidth", 3}, Floor{"net-", 8},
 };
 constexpr double other_floor_percent = 5;

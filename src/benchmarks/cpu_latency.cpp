@@ -1,6 +1,8 @@
 // cpu-vram-latency and cpu-host-latency: the CPU follows a chain, on one core, by the host's clock.
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/benchmarks/benchmarks.hpp"
 #include "slotbench/benchmarks/chain_writer.hpp"
@@ -56,7 +58,11 @@ Chain chain_for_cpu(Session& session, std::uint64_t size_bytes) {
 }
 
 results::Point time_steady_walk(Session& session, Effort effort, CpuWalker walker, const Chain& chain) {
-    const auto loads = calibrate(300e3, 64, 1U << 20U, [&](auto amount) { return walker.time_ns(chain, amount); });
+    auto loads = calibrate(300e3, 64, 1U << 20U, [&](auto amount) { return walker.time_ns(chain, amount); });
+    // After whole laps a walk is back at its start, and a damaged chain could end there too.
+    while (std::gcd(loads, std::uint64_t{chain.count}) != 1) {
+        ++loads;
+    }
     walker.take_faults();
     auto point = sample_point(session, effort,
                               [&] { return std::vector{walker.time_ns(chain, loads) / static_cast<double>(loads)}; });

@@ -31,7 +31,7 @@ std::optional<std::string> probe_event_for(const Settings& settings) {
     if (settings.probe_event) {
         return settings.probe_event;
     }
-    return host::known_probe_event(host::parse_cpu_model(host::read_attribute("/proc/cpuinfo").value_or("")));
+    return host::known_probe_event(host::running_cpu_model());
 }
 
 ProbeCounter::ProbeCounter(const Settings& settings) : counter_(encoded_probe_event(settings)) {

@@ -91,6 +91,7 @@ results::Result begin_net_result(const OutputChoice& choice, const net::SysfsSta
 
 ExitCode record_net_run(const OutputChoice& choice, const std::string& label, results::Result& result,
                         const std::function<void(const net::RunEvents&)>& measure) {
+    choice.check_for(result.platform);
     ResultOutput output(choice, label);
     std::optional<ExitCode> stop;
     try {

@@ -134,6 +134,10 @@ CpuModel parse_cpu_model(std::string_view cpuinfo) {
     return cpu;
 }
 
+CpuModel running_cpu_model() {
+    return parse_cpu_model(read_attribute("/proc/cpuinfo").value_or(""));
+}
+
 std::optional<std::string> known_probe_event(const CpuModel& cpu) {
     // The same numbers mean other things on other generations, so each is tied to its models.
     // Encodings are as libpfm4, likwid and Linux's event lists give them.

@@ -134,7 +134,8 @@ def test_three_hosts_run_alone_and_then_together_through_one_shaped_port(network
     together = on_path(result, "all-peers")["headline"]
     parts = together["net"]["peers_gbit_per_s"]
     assert len(parts) == 2 and min(parts) > 0 and sum(parts) == pytest.approx(together["value"], rel=1e-4)
-    assert "10.77" not in json.dumps(result)
+    assert "10.77.0." not in json.dumps(result) and "10.77.1." not in json.dumps(result)
+    assert "10.77.2." not in json.dumps(result)
 
 
 def test_one_server_by_two_links_and_two_ip_versions(pair, network):

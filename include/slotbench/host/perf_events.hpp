@@ -44,6 +44,9 @@ struct CpuModel {
 /// From the text of /proc/cpuinfo.
 CpuModel parse_cpu_model(std::string_view cpuinfo);
 
+/// Blank where the system has no such file.
+CpuModel running_cpu_model();
+
 /// The event that counts coherence probes on this processor, or the nearest one, if any is known.
 std::optional<std::string> known_probe_event(const CpuModel& cpu);
 
