@@ -15,6 +15,7 @@ constexpr std::array floors{
     Floor{"gpu-host-latency", 0.5}, Floor{"gpu-vram-latency", 0.5}, Floor{"cpu-vram-latency", 1.5},
     Floor{"cpu-host-latency", 4},   Floor{"loaded-latency", 3},     Floor{"doorbell", 4},
     Floor{"gpu-host-bandwidth", 3}, Floor{"gpu-vram-bandwidth", 3}, Floor{"net-", 8},
+    Floor{"tail-latency", 15},
 };
 constexpr double other_floor_percent = 5;
 

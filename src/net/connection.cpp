@@ -121,6 +121,11 @@ void Connection::set_no_delay(bool on) {
     socket_->socket.set_option(asio::ip::tcp::no_delay(on), ignored);
 }
 
+void Connection::set_least_read(std::size_t size_bytes) {
+    asio::error_code ignored;
+    socket_->socket.set_option(asio::socket_base::receive_low_watermark(static_cast<int>(size_bytes)), ignored);
+}
+
 void Connection::abort() {
     asio::error_code ignored;
     socket_->socket.shutdown(asio::socket_base::shutdown_both, ignored);

@@ -1,5 +1,6 @@
 #include "slotbench/net/tcp_transfers.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "slotbench/net/payload.hpp"
@@ -11,6 +12,7 @@ namespace slotbench::net {
 namespace {
 
 constexpr std::size_t stream_read_bytes = 256 * KiB;
+constexpr double fast_bytes_per_s = 125e6;
 
 Tally tcp_sender_tally(const Connection& connection, std::uint64_t payload_bytes) {
     constexpr std::uint32_t tcp_header_bytes = 20;
@@ -88,12 +90,20 @@ Tally receive_stream(Connection& connection, const Transfer& transfer) {
     RateSampler sampler(transfer);
     Tally tally;
     bool stopping = false;
+    bool batching = false;
     for (const host::Stopwatch clock; !checker.ended();) {
         const auto size = connection.receive_some(buffer);
-        sampler.add(clock.elapsed(), size, size < buffer.size());
+        const auto now = clock.elapsed();
+        sampler.add(now, size, size < buffer.size());
         checker.take({buffer.data(), size});
         tally.payload_bytes += size;
+        // On a fast link, waking for every message costs more than copying it. A slow one is read promptly.
+        if (!batching && !stopping && static_cast<double>(tally.payload_bytes) > MiB + fast_bytes_per_s * now.count()) {
+            connection.set_least_read(std::min<std::size_t>(8 * transfer.size_bytes, stream_read_bytes / 2));
+            batching = true;
+        }
         if (!stopping && (sampler.done() || checker.damaged())) {
+            connection.set_least_read(1);  // the stream is about to end, perhaps on fewer
             connection.send(ControlMessage("stop"));
             stopping = true;
         }

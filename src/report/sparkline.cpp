@@ -7,9 +7,9 @@
 
 namespace slotbench::report {
 
-std::string sparkline(const std::vector<std::optional<double>>& values, std::size_t most_bars) {
+std::string sparkline(const std::vector<std::optional<double>>& values, std::size_t width) {
     constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    const auto count = std::min(most_bars, values.size());
+    const auto count = std::min(width, values.size());
     std::vector<double> shown;
     double low = std::numeric_limits<double>::max();
     double high = 0;

@@ -41,6 +41,8 @@ public:
     bool would_not_block();
 
     void set_no_delay(bool on);
+    /// Lets a read wait until so many bytes have come, where the system allows that.
+    void set_least_read(std::size_t size_bytes);
     void set_limits(host::Seconds silence, std::optional<host::Seconds> total = std::nullopt) {
         watchdog_.set_limits(silence, total);
     }
