@@ -21,8 +21,9 @@ results::Point measure_miss(Session& session, Place place, results::Benchmark& o
     const auto short_loads = short_walk_for(long_loads);
     const auto batch = static_cast<std::uint64_t>(std::min(16.0, 10e6 / pool.long_walk_ns()));
 
-    // Cores differ in their distance from the link, so precision counts only once many have been heard.
-    auto point = sample_point(session, {0.1, std::max(16U, chaser.workgroups() / 2)}, [&] {
+    // Cores differ in their distance from the link, and the link wanders, so precision counts only once every
+    // workgroup has had its turn.
+    auto point = sample_point(session, {0.1, std::max(16U, chaser.workgroups())}, [&] {
         std::vector<gpu::Step> steps;
         for (const auto& chain : pool.fresh_chains(batch, short_loads + long_loads)) {
             const auto workgroup = chaser.next_workgroup();
