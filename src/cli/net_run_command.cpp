@@ -59,6 +59,7 @@ ExitCode run_net(const NetRunArguments& arguments) {
     auto result = begin_net_result(arguments.output, request.sysfs);
     result.seed = net::random_value<std::uint32_t>();
     result.options.quick = request.quick;
+    result.options.no_delay = request.no_delay ? std::optional(true) : std::nullopt;
     result.options.sizes_bytes = request.sizes_bytes;
     if (request.peers.empty()) {
         result.warnings.push_back({"loopback_only",

@@ -160,7 +160,7 @@ std::optional<Finding> upload_finding(const analysis::Pool& pool) {
         statement += fmt::format(", and the card's own link {}", time_per_gib(card));
         evidence += fmt::format(". The card can do {}, or {} GB/s", format_link(card_link), format_value(card));
     } else if (card > 0) {
-        evidence += fmt::format(". That is all that the card can do ({})", format_link(card_link));
+        evidence += fmt::format(". The card's own link ({}) would carry no more", format_link(card_link));
     }
     return Finding{"upload", statement + ".", evidence + "."};
 }

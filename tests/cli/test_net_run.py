@@ -165,3 +165,8 @@ def test_bad_arguments_are_refused_before_anything_is_measured(tmp_path, argumen
     done = slotbench("net", *arguments, code=2, cwd=tmp_path)
     assert complaint in done.stderr and len(done.stderr.splitlines()) == 1
     assert not list(tmp_path.iterdir())
+
+
+def test_no_delay_is_an_option_so_that_such_runs_are_not_pooled_with_others():
+    result, _ = run("--quick", "--only", "net-stream", "--duration", 0.1, "--no-delay")
+    assert result["options"]["no_delay"] is True

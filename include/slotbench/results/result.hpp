@@ -57,6 +57,7 @@ struct Options {
     std::optional<std::int32_t> numa_node;
     std::string probe_event;
     std::optional<double> soak_s;
+    std::optional<bool> no_delay;
 
     bool operator==(const Options&) const = default;
     static void fields(auto& self, auto&& field) {
@@ -71,6 +72,7 @@ struct Options {
         field("numa_node", self.numa_node, "The NUMA node that the run was bound to");
         field("probe_event", self.probe_event, "The perf event that counted probes", if_set);
         field("soak_s", self.soak_s, "From --soak", if_set);
+        field("no_delay", self.no_delay, "True with --no-delay", if_set);
     }
 };
 
