@@ -42,6 +42,17 @@ bool steers_display(char32_t c) {
            c == 0xfffe || c == 0xffff;
 }
 
+/// The main blocks of combining and of wide characters. wcwidth depends on the locale, and Windows has none.
+std::size_t columns_of(char32_t c) {
+    const auto in = [c](char32_t first, char32_t last) { return c >= first && c <= last; };
+    if (in(0x300, 0x36f) || in(0x200b, 0x200f) || in(0x3099, 0x309a) || in(0xfe00, 0xfe0f)) {
+        return 0;
+    }
+    const bool wide = in(0x2e80, 0xa4cf) || in(0xac00, 0xd7a3) || in(0xf900, 0xfaff) || in(0xff01, 0xff60) ||
+                      in(0x1f300, 0x1faff) || in(0x20000, 0x3fffd);
+    return wide ? 2 : 1;
+}
+
 bool is_windows_device_name(std::string_view name) {
     const bool numbered = name.size() == 4 && name.back() >= '0' && name.back() <= '9';
     return name == "con" || name == "prn" || name == "aux" || name == "nul" ||
@@ -94,9 +105,14 @@ std::string printable(std::string_view text) {
     return safe;
 }
 
-std::size_t count_characters(std::string_view text) {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80; }));
+std::size_t display_width(std::string_view text) {
+    std::size_t columns = 0;
+    while (!text.empty()) {
+        const auto point = decode_utf8(text).value_or(CodePoint{0xfffd, 1});
+        columns += columns_of(point.value);
+        text.remove_prefix(point.length);
+    }
+    return columns;
 }
 
 std::string file_name_from(std::string_view text) {

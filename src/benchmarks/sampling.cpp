@@ -30,6 +30,9 @@ results::Point sample_point(Session& session, Effort effort, const TakeSamples& 
         fruitless = taken.empty() ? fruitless + 1 : 0;
         samples.insert(samples.end(), taken.begin(), taken.end());
         if (const auto stop = rule.check(samples, stopwatch.elapsed())) {
+            if (effort.wakes_gpu) {
+                session.note_link();
+            }
             return results::point_from(samples, stop);
         }
     }

@@ -38,7 +38,7 @@ void measure_soak(Session& session, results::Benchmark& out) {
     std::uint64_t data_errors = 0;
     std::vector<double> interval_rates;
 
-    host::Stopwatch since_saved;
+    double next_save_s = 0;
     const host::Stopwatch stopwatch;
     const auto elapsed_s = [&] { return stopwatch.elapsed().count(); };
     for (bool finished = false; !finished;) {
@@ -77,9 +77,9 @@ void measure_soak(Session& session, results::Benchmark& out) {
         }
         out.warnings = soak_warnings(data_errors, link.health());
         out.warnings.insert(out.warnings.end(), setup_warnings.begin(), setup_warnings.end());
-        if (out.headline && since_saved.elapsed() > host::Seconds(30)) {  // a bad riser can take the machine down
+        if (out.headline && !finished && elapsed_s() > next_save_s) {  // a bad riser can take the machine down
             surroundings.checkpoint(out);
-            since_saved = {};
+            next_save_s = elapsed_s() + 30;
         }
         surroundings.show_progress(fmt::format("{:.0f} of {:g} s, {:.1f} GB/s, {} data errors", elapsed_s(), length_s,
                                                point.value.value_or(0), data_errors));

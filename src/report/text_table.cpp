@@ -15,7 +15,7 @@ std::vector<std::size_t> column_widths(const std::vector<Row>& rows) {
     for (const auto& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
             const bool runs_on = column + 1 == row.size() && row.size() < widths.size();
-            widths[column] = std::max(widths[column], runs_on ? 0 : count_characters(printable(row[column])));
+            widths[column] = std::max(widths[column], runs_on ? 0 : display_width(printable(row[column])));
         }
     }
     return widths;
@@ -30,7 +30,7 @@ std::string text_table(const std::vector<Row>& rows, const std::vector<Align>& a
         std::string line(indent);
         for (std::size_t column = 0; column < row.size(); ++column) {
             const auto cell = printable(row[column]);
-            const std::string padding(widths[column] - std::min(widths[column], count_characters(cell)), ' ');
+            const std::string padding(widths[column] - std::min(widths[column], display_width(cell)), ' ');
             const bool right = column < alignment.size() && alignment[column] == Align::right;
             line += (right ? padding + cell : cell + padding) + "  ";
         }
@@ -43,11 +43,11 @@ std::string text_table(const std::vector<Row>& rows, const std::vector<Align>& a
 std::string wrapped(std::string_view text, std::string_view lead) {
     constexpr std::size_t longest_line = 100;
     const auto safe = printable(text);
-    const auto margin = count_characters(lead);
+    const auto margin = display_width(lead);
     std::string lines(lead);
     auto used = margin;
     for (const auto word : split(safe, ' ')) {
-        const auto length = count_characters(word);
+        const auto length = display_width(word);
         if (used > margin && used + 1 + length > longest_line) {
             lines += '\n' + std::string(margin, ' ');
             used = margin;

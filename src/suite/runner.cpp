@@ -108,6 +108,7 @@ private:
     void measure(const Entry& entry, results::Benchmark& benchmark) {
         const host::Stopwatch stopwatch;
         session_->take_longest_submission();
+        session_->take_slowest_link();
         // Each queue changes its clock at most once, so this ends.
         for (bool done = false; !done;) {
             try {
@@ -122,6 +123,10 @@ private:
                 {"timestamps_lag",
                  "The GPU's timestamps never accounted for 70 % of the host's wait. Either the machine is busy, or "
                  "they run slow and this figure is too good. Run it again on an idle machine."});
+        }
+        // A GPU that works in its own VRAM may let the link sleep, and the figure is none the worse.
+        if (const auto link = session_->take_slowest_link(); link.gb_per_s() && !entry.name.starts_with("gpu-vram-")) {
+            benchmark.slowest_link = link;
         }
         benchmark.duration_s = results::rounded(stopwatch.elapsed().count());
         if (const auto longest = session_->take_longest_submission(); longest.count() > 0) {

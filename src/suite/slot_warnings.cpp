@@ -15,6 +15,7 @@ using SlotWarnings = std::vector<results::Warning>;
 constexpr const char* link_narrow_code = "link_narrow";
 constexpr const char* link_slow_code = "link_slow";
 constexpr const char* link_below_card_code = "link_below_card";
+constexpr const char* link_unsteady_code = "link_unsteady";
 constexpr const char* chipset_lanes_code = "chipset_lanes";
 constexpr const char* small_bar_code = "no_resizable_bar";
 constexpr const char* far_numa_code = "far_numa_node";
@@ -46,6 +47,25 @@ void warn_of_link(const std::string& hop_name, const topology::Link& link, SlotW
                             fmt::format("{}, and that end allows {}. The slot's own limit is not readable, so this may "
                                         "be all that it offers: see the board's manual.",
                                         seen, results::format_link(link.device_max))});
+    }
+}
+
+void warn_of_unsteady_link(const results::Result& result, const results::LinkState& reached, SlotWarnings& warnings) {
+    std::vector<std::string> held_back;
+    auto slowest = reached;
+    for (const auto& benchmark : result.benchmarks) {
+        const auto link = benchmark.slowest_link.value_or(results::LinkState{});
+        if (is_known_below(link.gb_per_s(), reached.gb_per_s())) {
+            held_back.push_back(benchmark.name);
+            slowest = link.gb_per_s() < slowest.gb_per_s() ? link : slowest;
+        }
+    }
+    if (!held_back.empty()) {
+        warnings.push_back(
+            {link_unsteady_code,
+             fmt::format("The link reached {}, but ran as low as {} in {}, so those figures may be worse than the "
+                         "slot's. Set the GPU's power management to full performance; if it persists, try --soak 60.",
+                         results::format_link(reached), results::format_link(slowest), fmt::join(held_back, ", "))});
     }
 }
 
@@ -113,6 +133,7 @@ SlotWarnings slot_warnings(const results::Result& result, const std::vector<topo
             warn_of_link(hop.name, *hop.link, warnings);
         }
     }
+    warn_of_unsteady_link(result, result.slot->link.load, warnings);
     warn_of_chipset(*result.slot, warnings);
     warn_of_bar(*result.device, warnings);
     if (result.device->numa_node) {
@@ -131,8 +152,8 @@ SlotWarnings slot_warnings(const results::Result& result, const std::vector<topo
 }
 
 bool is_slot_warning(const results::Warning& warning) {
-    constexpr std::array codes{link_narrow_code, link_slow_code, link_below_card_code, chipset_lanes_code,
-                               small_bar_code,   far_numa_code,  pcie_errors_code};
+    constexpr std::array codes{link_narrow_code,   link_slow_code, link_below_card_code, link_unsteady_code,
+                               chipset_lanes_code, small_bar_code, far_numa_code,        pcie_errors_code};
     return std::ranges::any_of(codes, [&](const char* code) { return warning.code == code; });
 }
 

@@ -11,6 +11,13 @@ TEST(Text, PrintableKeepsLettersAndDisarmsControlCodes) {
     EXPECT_EQ(printable("\xc2\x9b|\xff|\xc0\xaf"), "\uFFFD|\uFFFD|\uFFFD\uFFFD");
 }
 
+TEST(Text, WidthIsInColumns) {
+    EXPECT_EQ(display_width("caf\u00e9"), 4);
+    EXPECT_EQ(display_width("cafe\u0301"), 4);
+    EXPECT_EQ(display_width("\u63d2\u69fd 1"), 6);
+    EXPECT_EQ(display_width("\xff"), 1);
+}
+
 TEST(Text, FileNamesCannotLeaveTheirFolder) {
     EXPECT_EQ(file_name_from("../../etc/passwd"), "etc-passwd");
     EXPECT_EQ(file_name_from("PCIe x16: top*slot."), "pcie-x16-top-slot");

@@ -1,9 +1,12 @@
 """Simulated faults of clocks, memory, devices and work. None may become a figure."""
+import signal
+import time
+
 import pytest
 
-from posed_gpus import DISCRETE, SOFTWARE, UNIVERSAL
+from posed_gpus import DISCRETE, LOCAL, SOFTWARE, UNIVERSAL
 from posing import (ALWAYS, DEVICE_LOST, MAP_FAILED, NOT_READY, OUT_OF_DEVICE_MEMORY, OUT_OF_HOST_MEMORY, TIMEOUT,
-                    check_no_figure, fault, run, value_of)
+                    check_no_figure, fault, run, start, value_of, warning_codes)
 
 LOAD_NS = SOFTWARE["vram_load_ns"]  # all of its memory is device-local
 SLOW_WORKGROUPS = {**SOFTWARE, "workgroup_ns": 150_000}  # so that a read benchmark asks lavapipe for little
@@ -131,3 +134,19 @@ def test_a_soak_keeps_what_led_up_to_a_lost_device(tmp_path):
     soak = run(tmp_path, SOFTWARE, "--soak", 100, injected=injected, code=1)["soak"]
     assert soak["status"] == "failed" and "headline" not in soak
     assert soak["data_errors"] == 0 and soak["points"][0]["value"] > 0
+
+
+def test_a_soak_that_dies_with_its_machine_has_saved_its_start(tmp_path):
+    running = start(tmp_path, SOFTWARE, "--soak", 200)
+    while running.process.poll() is None and not (tmp_path / "result.json").exists():
+        time.sleep(0.05)
+    running.process.kill()
+    soak = running.finish(code=-signal.SIGKILL)["soak"]
+    assert soak["points"][0]["value"] > 0 and "interrupted" in warning_codes(soak)
+
+
+def test_a_refused_buffer_for_a_large_message_costs_that_size_alone(tmp_path):
+    gpu = {**SOFTWARE, "heaps": [(4096, LOCAL)], "largest_allocation_bytes": 256 << 20, "copy_gb_per_s": 0.1}
+    upload = run(tmp_path, gpu, "upload-dma", "--sizes", "64K,512M", validate=False)["upload-dma"]
+    assert value_of(upload) > 0
+    assert [point["status"] for point in upload["points"]] == ["measured", "skipped"]

@@ -84,6 +84,26 @@ def test_a_link_that_idles_at_gen_1_is_reported_under_load(tmp_path):
     assert not {code for code in warning_codes(result) if code.startswith("link")}
 
 
+@pytest.mark.parametrize("before, after, held_back, unharmed", [
+    (GEN4, GEN1, "cpu-vram-latency", "gpu-host-latency"),
+    (GEN1, GEN4, "gpu-host-latency", "cpu-vram-latency"),
+], ids=["falls", "rises"])
+def test_figures_taken_on_a_slower_link_than_the_one_reported_are_named(tmp_path, before, after, held_back, unharmed):
+    ends = add_cpu_slot(tmp_path / "sys", link=(before, 16))
+    calls = run(tmp_path, DISCRETE, "gpu-host-latency", injected=TRACE, validate=False).notes("call")
+    allocations = sum(call["name"] == "vkAllocateMemory" for call in calls)
+    between = fault("signal", "vkAllocateMemory", at=allocations + 1, signal=signal.SIGSTOP.value)
+    running = start(tmp_path, DISCRETE, "gpu-host-latency", "gpu-vram-latency", "cpu-vram-latency", injected=between,
+                    validate=False).wait_until_paused()
+    for end in ends:
+        (end / "current_link_speed").write_text(after + "\n")
+    result = running.resume().finish().result
+    assert result["slot"]["link"]["load"]["speed_gts"] == 16
+    assert [running[name]["slowest_link"]["speed_gts"] for name in (held_back, unharmed)] == [2.5, 16]
+    (message,) = [each["message"] for each in result["warnings"] if each["code"] == "link_unsteady"]
+    assert held_back in message and unharmed not in message and "gpu-vram-latency" not in message
+
+
 def test_a_link_that_stays_at_gen_1_is_warned_of(tmp_path):
     add_cpu_slot(tmp_path / "sys", link=(GEN1, 16))
     assert "link_slow" in warning_codes(run(tmp_path, DISCRETE, "cpu-host-latency", validate=False).result)

@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
     const auto line = printable(text);
     const auto is_control = [](unsigned char byte) { return byte < 0x20 || byte == 0x7f; };
-    if (printable(line) != line || std::ranges::any_of(line, is_control) || count_characters(line) > size) {
+    if (printable(line) != line || std::ranges::any_of(line, is_control) || display_width(line) > size) {
         std::abort();
     }
 

@@ -20,8 +20,8 @@ std::string to_lower(std::string_view text);
 /// become U+FFFD.
 std::string printable(std::string_view text);
 
-/// The width of UTF-8 text in code points.
-std::size_t count_characters(std::string_view text);
+/// How many columns of a terminal UTF-8 text takes.
+std::size_t display_width(std::string_view text);
 
 /// One harmless path component of lower-case ASCII that FAT and Windows accept. Where letters had to be dropped,
 /// a hash of the text keeps different names apart.

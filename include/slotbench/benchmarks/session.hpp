@@ -3,7 +3,9 @@
 #include <deque>
 #include <memory>
 #include <random>
+#include <utility>
 
+#include "slotbench/benchmarks/link_log.hpp"
 #include "slotbench/benchmarks/settings.hpp"
 #include "slotbench/gpu/kernel.hpp"
 #include "slotbench/gpu/queue.hpp"
@@ -52,6 +54,11 @@ public:
     /// Brings the link and the clocks out of idle, if the GPU has rested since it last worked.
     void wake();
 
+    /// Reads the slot's link. Call it as timed work ends, before the link can go idle.
+    void note_link() { link_log_.note(surroundings_.link_under_load()); }
+    /// The slowest of those readings since the last call.
+    results::LinkState take_slowest_link() { return std::exchange(link_log_, {}).health().slowest; }
+
     [[nodiscard]] bool timestamps_may_lag() const;
 
     /// The longest submission to any queue since the last call.
@@ -68,6 +75,7 @@ private:
     std::deque<gpu::Queue> queues_;
     std::vector<gpu::Queue*> copy_queues_;
     std::mt19937_64 random_;
+    LinkLog link_log_;
     std::unique_ptr<WarmUp> warm_up_;
 };
 

@@ -75,6 +75,7 @@ struct Benchmark {
     std::optional<std::uint64_t> overtakes_cpu_at_bytes;
     std::optional<double> memcpy_gb_per_s;
     std::optional<std::uint64_t> data_errors;
+    std::optional<LinkState> slowest_link;
     std::optional<LinkHealth> link_health;
     std::optional<MemoryUse> memory;
     std::optional<QueueUse> queue;
@@ -105,6 +106,7 @@ struct Benchmark {
         field("overtakes_cpu_at_bytes", self.overtakes_cpu_at_bytes, "From this size DMA beats CPU copying", if_set);
         field("memcpy_gb_per_s", self.memcpy_gb_per_s, "Plain memcpy through the same mapping", if_set);
         field("data_errors", self.data_errors, "Words that a soak found damaged", if_set);
+        field("slowest_link", self.slowest_link, "The slot's link at its worst, read after each point", if_set);
         field("link_health", self.link_health, "How the link held up in a soak", if_set);
         field("memory", self.memory, "The memory under test", if_set);
         field("queue", self.queue, "The queue that did the work", if_set);
