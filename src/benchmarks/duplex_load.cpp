@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "slotbench/base/sizes.hpp"
-#include "slotbench/benchmarks/copy_queue.hpp"
+#include "slotbench/benchmarks/copy_setup.hpp"
 #include "slotbench/benchmarks/sampling.hpp"
 
 namespace slotbench::benchmarks {
@@ -22,8 +22,8 @@ DuplexLoad::DuplexLoad(Session& session, results::Benchmark& out)
     : session_(&session),
       outgoing_(session, Place::vram, duplex_buffer_bytes(session)),
       incoming_(session, Place::vram, outgoing_.buffer().size_bytes()),
-      downloading_into_(session.allocate(Place::host, outgoing_.buffer().size_bytes())),
-      uploading_from_(session.allocate(Place::host, outgoing_.buffer().size_bytes())),
+      downloading_into_(session.allocate(Place::copied_host, outgoing_.buffer().size_bytes())),
+      uploading_from_(session.allocate(Place::copied_host, outgoing_.buffer().size_bytes())),
       upload_queue_(session.copy_queues().front()),
       download_queue_(session.copy_queues().back()),
       key_(session.random_key()) {
@@ -36,10 +36,8 @@ DuplexLoad::DuplexLoad(Session& session, results::Benchmark& out)
     outgoing_.fill(words(), key_);
     time_copies(bytes_);
 
-    session.record_memory(out, uploading_from_);
     const auto& queue = download_queue_->transfer_only() ? *download_queue_ : *upload_queue_;
-    Session::record_queue(out, queue);
-    warn_unless_copy_engine(queue, out);
+    record_copy_setup(session, queue, uploading_from_, out);
     out.clock = "host";  // timestamps of different queues cannot be compared
 }
 

@@ -14,7 +14,7 @@ namespace slotbench::benchmarks {
 namespace {
 
 bool is_host(Place place) {
-    return place == Place::host || place == Place::cached_host;
+    return place == Place::host || place == Place::copied_host || place == Place::cached_host;
 }
 
 }  // namespace
@@ -44,7 +44,8 @@ Session::~Session() = default;
 
 std::uint32_t Session::memory_type(Place place) const {
     using gpu::MemoryKind;
-    if (place == Place::host && settings_.host_memory_type) {
+    const bool under_test = place == Place::host || place == Place::copied_host;
+    if (under_test && settings_.host_memory_type) {
         return *settings_.host_memory_type;
     }
     const auto choose = [&](MemoryKind kind, const char* name) {
@@ -54,7 +55,7 @@ std::uint32_t Session::memory_type(Place place) const {
         }
         return *type;
     };
-    if (place == Place::host && settings_.write_combined) {
+    if (under_test && settings_.write_combined) {
         return choose(MemoryKind::host_write_combined, "write-combined host memory");
     }
     if (is_host(place)) {
@@ -72,10 +73,19 @@ std::uint64_t Session::capacity_bytes(Place place) const {
     return free_bytes ? std::min(capacity, *free_bytes / 2) : capacity;
 }
 
-gpu::Buffer Session::allocate(Place place, std::uint64_t size_bytes) const {
+gpu::Buffer Session::allocate(Place place, std::uint64_t size_bytes) {
     if (const auto capacity = capacity_bytes(place); size_bytes > capacity) {
         throw Unsupported(fmt::format("needs {}, and the device can hold at most {} MiB in one buffer of this memory",
                                       format_size(size_bytes), capacity / MiB));
+    }
+    const bool by_default = !settings_.host_memory_type && !settings_.write_combined;
+    if (place == Place::copied_host && by_default && gpu::is_nvidia(info()) && gpu::crosses_pcie(info())) {
+        if (!uncached_host_) {
+            uncached_host_.emplace(device_, memory_type(place), surroundings_.numa_node);
+        }
+        if (uncached_host_->obstacle().empty()) {
+            return uncached_host_->allocate(size_bytes);
+        }
     }
     return {device_, memory_type(place), size_bytes};
 }
@@ -83,6 +93,7 @@ gpu::Buffer Session::allocate(Place place, std::uint64_t size_bytes) const {
 void Session::record_memory(results::Benchmark& out, const gpu::Buffer& buffer) const {
     const auto& type = info().memory.types.at(buffer.memory_type());
     out.memory = {buffer.memory_type(), type.heapIndex, gpu::memory_flag_names(type.propertyFlags), std::nullopt};
+    out.memory->imported_from = buffer.imported() ? "cuda" : "";
     const bool in_vram = gpu::crosses_pcie(info()) && info().memory.heaps.at(type.heapIndex).device_local;
     if (buffer.words() != nullptr && !in_vram) {
         out.memory->numa_node = host::node_of_pages(buffer.words(), buffer.size_bytes());

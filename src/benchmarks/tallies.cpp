@@ -6,7 +6,7 @@
 
 namespace slotbench::benchmarks {
 
-Tallies::Tallies(const Session& session)
+Tallies::Tallies(Session& session)
     : counters_(session.allocate(Place::vram, std::uint64_t{4} * shared::tally_word(2, 0, 0))),
       copy_(session.allocate(Place::cached_host, counters_.size_bytes())) {}
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "slotbench/base/sizes.hpp"
+#include "slotbench/gpu/row_image.hpp"
 #include "slotbench/results/sampled.hpp"
 
 namespace slotbench::benchmarks {
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::uint64_t headline_message_bytes = 64 * MiB;
 constexpr std::uint64_t smallest_message_bytes = 512;
+constexpr auto burst_alignment_bytes = gpu::RowImage::row_bytes;
 
 Words all_words_of(const Burst& burst) {
     return {burst.offset_bytes / 4, burst.bytes() / 4};
@@ -65,7 +67,7 @@ Burst Transfer::next_burst(std::uint64_t message_bytes, std::uint64_t messages) 
         next_offset_bytes_ = 0;
     }
     const Burst burst{next_offset_bytes_, message_bytes, messages};
-    next_offset_bytes_ = divide_up(burst.offset_bytes + burst.bytes(), 4 * KiB) * 4 * KiB;
+    next_offset_bytes_ = divide_up(burst.offset_bytes + burst.bytes(), burst_alignment_bytes) * burst_alignment_bytes;
     return burst;
 }
 
@@ -121,6 +123,24 @@ results::Point Transfer::measure_size(const Carrier& carrier, std::uint64_t size
 
 results::Point Transfer::measure_headline(const Carrier& carrier) {
     return measure_size(carrier, headline_message_bytes, headline_effort, 5e6);
+}
+
+std::vector<double> Transfer::best_rates(const std::vector<Carrier>& carriers) {
+    constexpr int rounds = 6;
+    session_->wake();
+    const auto time = [&](const Carrier& carrier, std::uint64_t blocks) {
+        return carrier.move(next_burst(blocks * burst_alignment_bytes, 1));
+    };
+    const auto blocks = calibrate(3e6, 1, headline_message_bytes / burst_alignment_bytes,
+                                  [&](std::uint64_t amount) { return time(carriers.front(), amount); });
+    std::vector<double> rates(carriers.size());
+    for (int round = 0; round < rounds; ++round) {
+        for (std::size_t each = 0; each < carriers.size(); ++each) {
+            rates[each] = std::max(rates[each],
+                                   static_cast<double>(blocks * burst_alignment_bytes) / time(carriers[each], blocks));
+        }
+    }
+    return rates;
 }
 
 void Transfer::measure(const Carrier& carrier, results::Benchmark& out) {

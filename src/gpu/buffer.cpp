@@ -7,10 +7,13 @@
 namespace slotbench::gpu {
 namespace {
 
-Owned<VkBuffer> create_unbound_buffer(const Device& device, std::uint64_t size_bytes) {
+Owned<VkBuffer> create_unbound_buffer(const Device& device, std::uint64_t size_bytes, bool for_import = false) {
     const auto& families = device.families();
+    const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr,
+                                                    VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
     const VkBufferCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .pNext = for_import ? &external : nullptr,
         .size = size_bytes,
         .usage =
             VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
@@ -28,10 +31,20 @@ VkMemoryRequirements requirements_of(const Device& device, VkBuffer buffer) {
 
 }  // namespace
 
-Buffer::Buffer(const Device& device, std::uint32_t memory_type, std::uint64_t size_bytes)
-    : buffer_(create_unbound_buffer(device, size_bytes)), size_bytes_(size_bytes), memory_type_(memory_type) {
-    const VkMemoryAllocateInfo allocate{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr,
-                                        requirements_of(device, handle()).size, memory_type};
+Buffer::Buffer(const Device& device, std::uint32_t memory_type, std::uint64_t size_bytes, host::CudaPages* import)
+    : buffer_(create_unbound_buffer(device, size_bytes, import != nullptr)),
+      size_bytes_(size_bytes),
+      memory_type_(memory_type),
+      imported_(import != nullptr) {
+    VkMemoryAllocateInfo allocate{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr,
+                                  requirements_of(device, handle()).size, memory_type};
+    VkImportMemoryFdInfoKHR source{VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR, nullptr,
+                                   VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
+    if (import != nullptr) {
+        source.fd = import->descriptor();
+        allocate.pNext = &source;
+        allocate.allocationSize = import->size_bytes();
+    }
     VkDeviceMemory memory = VK_NULL_HANDLE;
     const auto result = vkAllocateMemory(device.handle(), &allocate, nullptr, &memory);
     if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY) {
@@ -40,9 +53,13 @@ Buffer::Buffer(const Device& device, std::uint32_t memory_type, std::uint64_t si
     }
     check(result, "vkAllocateMemory");
     memory_ = {device, memory, vkFreeMemory};
+    if (import != nullptr) {
+        import->hand_over();
+    }
     check(vkBindBufferMemory(device.handle(), handle(), memory, 0), "vkBindBufferMemory");
 
-    if ((device.info().memory.types.at(memory_type).propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0) {
+    if (!imported_ &&
+        (device.info().memory.types.at(memory_type).propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0) {
         void* mapping = nullptr;
         check(vkMapMemory(device.handle(), memory, 0, VK_WHOLE_SIZE, 0, &mapping), "vkMapMemory");
         words_ = static_cast<std::uint32_t*>(mapping);

@@ -26,6 +26,9 @@ Device::Device(DeviceInfo info, DeviceNeeds needs)
     if (info_.has_shader_clock) {
         extensions.push_back(VK_KHR_SHADER_CLOCK_EXTENSION_NAME);
     }
+    if (info_.imports_cuda_pages && !copy_queues_.empty()) {
+        extensions.push_back(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
+    }
     if (info_.is_portability_subset) {
         extensions.push_back("VK_KHR_portability_subset");
     }

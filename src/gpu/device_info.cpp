@@ -116,6 +116,7 @@ DeviceInfo query_device(VkPhysicalDevice handle, std::size_t index) {
     query_identity(info, extensions);
     info.memory = query_memory(handle, extensions);
     info.has_shader_clock = query_shader_clock(handle, extensions);
+    info.imports_cuda_pages = is_nvidia(info) && has_extension(extensions, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
     info.is_portability_subset = has_extension(extensions, "VK_KHR_portability_subset");
     info.queue_families = enumerate<VkQueueFamilyProperties>("", [&](auto* count, auto* items) {
         vkGetPhysicalDeviceQueueFamilyProperties(handle, count, items);
@@ -127,6 +128,10 @@ DeviceInfo query_device(VkPhysicalDevice handle, std::size_t index) {
         info.unusable_because = "its workgroups hold fewer than 256 threads";
     }
     return info;
+}
+
+bool is_nvidia(const DeviceInfo& info) {
+    return info.id.starts_with("10de:");
 }
 
 bool crosses_pcie(const DeviceInfo& info) {

@@ -48,7 +48,8 @@ benchmarks::Surroundings surroundings_of(SlotWatch& watch, const Observer& obser
                     // The save at the benchmark's end will fail too, and say why.
                 }
                 result.benchmarks.pop_back();
-            }};
+            },
+            result.options.numa_node};
 }
 
 results::Benchmark blank_for(const Entry& entry) {

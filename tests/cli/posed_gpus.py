@@ -14,6 +14,7 @@ SOFTWARE = {
     "heaps": [(192, LOCAL)],                        # MiB, flags
     "memory_types": [(LOCAL | MAPPABLE | CACHED, 0)],  # flags, heap
     "types_unfit_for_buffers": 0,                   # a mask
+    "types_unfit_for_images": 0,
     "largest_allocation_bytes": "inf",
     "queue_families": [(UNIVERSAL, 1, 64)],         # flags, queues, timestamp bits
     "push_constant_bytes": 128,
@@ -26,6 +27,7 @@ SOFTWARE = {
     "command_ns": 4400,                             # the fixed cost of a dispatch or a copy
     "workgroup_ns": 4000,
     "copy_gb_per_s": 0.5,
+    "image_speedup": 1,                             # of a copy to or from an image, over that
 }
 # Optional keys: address, budgets_mib (for each heap), stalled_load_ns (the latency of every third chain).
 

@@ -54,6 +54,8 @@ def layer_environment(folder, gpus, injected, validate):
         # Validation comes first, and so sees the posed device. Some loaders go by the paths, and some by the names.
         "VK_LAYER_PATH": f"/usr/share/vulkan/explicit_layer.d:{harness.BUILD}/tests/layer",
         "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation:" * validate + "VK_LAYER_SLOTBENCH_posing",
+        "LD_LIBRARY_PATH": ":".join(filter(None, [f"{harness.BUILD}/tests/layer", os.getenv("LD_LIBRARY_PATH")])),
+        "POSED_CUDA_FAILS": injected.get("cuda_fails", ""),
         "POSED_GPUS": "\n".join(map(encode, gpus)),
         "POSED_FAULT": encode(injected),
     }

@@ -11,7 +11,7 @@ import pytest
 
 from harness import ROOT
 from posed_gpus import DISCRETE, SOFTWARE
-from posing import DEVICE_LOST, OUT_OF_HOST_MEMORY, TRACE, check_no_figure, fault, start, value_of
+from posing import DEVICE_LOST, OUT_OF_HOST_MEMORY, TRACE, check_no_figure, fault, start, value_of, warning_codes
 
 NAMED = os.environ.get("SLOTBENCH_FAIL_EVERY_CALL", "").split()
 BENCHMARKS = NAMED or ["cpu-vram-latency", "gpu-host-latency", "cpu-host-latency"]
@@ -20,6 +20,7 @@ GPU = DISCRETE if NAMED else {**SOFTWARE, "vram_load_ns": SOFTWARE["host_load_ns
 OPENING_CALLS = {"vkCreateInstance", "vkEnumeratePhysicalDevices", "vkEnumerateDeviceExtensionProperties",
                  "vkCreateDevice"}
 CALLS_THAT_REPORT_A_LOSS = {"vkQueueSubmit", "vkWaitForFences", "vkGetQueryPoolResults"}
+CALLS_OF_DMA_ALONE = {"vkCreateImage", "vkBindImageMemory"}
 
 
 def run_with(folder, injected):
@@ -48,6 +49,9 @@ def check_outcome(done, result, clean_benchmarks):
         assert done.code == 0
         return
     (struck,) = done.notes("fault")
+    if done.code == 0:  # the trial of imported memory was struck, and the run did without
+        assert any("copied_through_cache" in warning_codes(each) for each in done.result["benchmarks"])
+        return
     assert "slotbench: " in done.said
     assert not list(done.folder.glob(".*")), "a draft was left behind"
     if struck["benchmark"] is None:
@@ -70,7 +74,15 @@ def check_outcome(done, result, clean_benchmarks):
 def test_the_run_makes_every_call_that_slotbench_checks(clean_run):
     sources = "".join(path.read_text() for path in (ROOT / "src").glob("*/*.cpp"))
     checked = set(re.findall(r'"(vk[A-Z]\w+)"', sources)) | OPENING_CALLS | CALLS_THAT_REPORT_A_LOSS
-    assert NAMED or checked <= {note["name"] for note in clean_run.notes("call")}
+    assert NAMED or checked - CALLS_OF_DMA_ALONE <= {note["name"] for note in clean_run.notes("call")}
+
+
+@pytest.mark.parametrize("call", sorted(CALLS_OF_DMA_ALONE))
+def test_the_calls_that_the_run_lacks_fail_as_cleanly(tmp_path, call):
+    injected = fault("fail", call, result=OUT_OF_HOST_MEMORY)
+    done = start(tmp_path, DISCRETE, "upload-dma", "cpu-host-latency", injected=injected, validate=False).finish(code=1)
+    check_no_figure(done["upload-dma"], reason=call)
+    assert value_of(done["cpu-host-latency"]) > 0
 
 
 @pytest.mark.parametrize("result", [OUT_OF_HOST_MEMORY, DEVICE_LOST], ids=["out of memory", "device lost"])

@@ -2,6 +2,7 @@
 #include "commands.hpp"
 
 #include "fault.hpp"
+#include "memory.hpp"
 #include "work.hpp"
 
 namespace posing {
@@ -73,6 +74,20 @@ void copy_buffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, std::uint
     }
 }
 
+void copy_to_image(VkCommandBuffer commands, VkBuffer from, VkImage to, VkImageLayout layout, std::uint32_t count,
+                   const VkBufferImageCopy* regions) {
+    record_work(commands, describe_image_copy(from, buffer_under(to), *regions), [&] {
+        NEXT(vkCmdCopyBufferToImage)(commands, from, to, layout, count, regions);
+    });
+}
+
+void copy_from_image(VkCommandBuffer commands, VkImage from, VkImageLayout layout, VkBuffer to, std::uint32_t count,
+                     const VkBufferImageCopy* regions) {
+    record_work(commands, describe_image_copy(buffer_under(from), to, *regions), [&] {
+        NEXT(vkCmdCopyImageToBuffer)(commands, from, layout, to, count, regions);
+    });
+}
+
 void fill_buffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
                  std::uint32_t word) {
     recordings.at(commands).timeline.length_ns += open_device().pose().number("command_ns");
@@ -98,6 +113,8 @@ Hooks command_hooks() {
             HOOK(vkCmdPushConstants, push_constants),
             HOOK(vkCmdDispatch, dispatch),
             HOOK(vkCmdCopyBuffer, copy_buffer),
+            HOOK(vkCmdCopyBufferToImage, copy_to_image),
+            HOOK(vkCmdCopyImageToBuffer, copy_from_image),
             HOOK(vkCmdFillBuffer, fill_buffer),
             HOOK(vkCmdWriteTimestamp, write_timestamp)};
 }

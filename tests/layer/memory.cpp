@@ -1,6 +1,8 @@
 // Every posed memory type is lavapipe's only one. The heaps' sizes are enforced.
 #include "memory.hpp"
 
+#include <unistd.h>
+
 namespace posing {
 namespace {
 
@@ -11,6 +13,8 @@ struct Allocation {
 
 std::map<VkDeviceMemory, Allocation> allocations;
 std::map<VkBuffer, VkDeviceMemory> memory_of_buffer;
+std::map<VkDeviceMemory, VkBuffer> buffer_of_memory;
+std::map<VkImage, VkDeviceMemory> memory_of_image;
 std::map<std::pair<VkDescriptorSet, std::uint32_t>, VkBuffer> buffer_of_binding;
 
 VkDeviceSize bytes_held_in(std::uint32_t heap) {
@@ -35,9 +39,14 @@ VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo* info, cons
     }
     auto real = *info;
     real.memoryTypeIndex = 0;
+    real.pNext = nullptr;
     const auto result = NEXT(vkAllocateMemory)(device, &real, allocator, memory);
     if (result == VK_SUCCESS) {
         allocations[*memory] = {type, info->allocationSize};
+        const auto* import = static_cast<const VkImportMemoryFdInfoKHR*>(info->pNext);
+        if (import != nullptr && ::close(import->fd) != 0) {
+            complain("an import of a descriptor that is not open");
+        }
     }
     return result;
 }
@@ -52,18 +61,40 @@ VkResult create_buffer(VkDevice device, const VkBufferCreateInfo* info, const Vk
     auto real = *info;
     real.sharingMode = VK_SHARING_MODE_EXCLUSIVE;
     real.queueFamilyIndexCount = 0;
+    real.pNext = nullptr;
     return NEXT(vkCreateBuffer)(device, &real, allocator, buffer);
+}
+
+VkResult create_image(VkDevice device, const VkImageCreateInfo* info, const VkAllocationCallbacks* allocator,
+                      VkImage* image) {
+    auto real = *info;
+    real.sharingMode = VK_SHARING_MODE_EXCLUSIVE;
+    return NEXT(vkCreateImage)(device, &real, allocator, image);
+}
+
+std::uint32_t types_but(const char* unfit) {
+    const auto& pose = open_device().pose();
+    return ((1U << pose.rows("memory_types").size()) - 1) & ~static_cast<std::uint32_t>(pose.number(unfit));
 }
 
 void get_requirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements* requirements) {
     NEXT(vkGetBufferMemoryRequirements)(device, buffer, requirements);
-    const auto& pose = open_device().pose();
-    const auto all_types = (1U << pose.rows("memory_types").size()) - 1;
-    requirements->memoryTypeBits = all_types & ~static_cast<std::uint32_t>(pose.number("types_unfit_for_buffers"));
+    requirements->memoryTypeBits = types_but("types_unfit_for_buffers");
+}
+
+void get_image_requirements(VkDevice device, VkImage image, VkMemoryRequirements* requirements) {
+    NEXT(vkGetImageMemoryRequirements)(device, image, requirements);
+    requirements->memoryTypeBits = types_but("types_unfit_for_images");
+}
+
+VkResult bind_image_memory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset) {
+    memory_of_image[image] = memory;
+    return NEXT(vkBindImageMemory)(device, image, memory, offset);
 }
 
 VkResult bind_memory(VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
     memory_of_buffer[buffer] = memory;
+    buffer_of_memory[memory] = buffer;
     return NEXT(vkBindBufferMemory)(device, buffer, memory, offset);
 }
 
@@ -79,6 +110,10 @@ void update_sets(VkDevice device, std::uint32_t write_count, const VkWriteDescri
 
 VkBuffer buffer_at(VkDescriptorSet set, std::uint32_t binding) {
     return buffer_of_binding.at({set, binding});
+}
+
+VkBuffer buffer_under(VkImage image) {
+    return buffer_of_memory.at(memory_of_image.at(image));
 }
 
 bool is_device_local(VkBuffer buffer) {
@@ -97,9 +132,11 @@ bool is_mostly_zero(VkBuffer buffer, VkDeviceSize offset_bytes, VkDeviceSize siz
 }
 
 Hooks memory_hooks() {
-    return {HOOK(vkAllocateMemory, allocate_memory), HOOK(vkFreeMemory, free_memory),
-            HOOK(vkCreateBuffer, create_buffer),     HOOK(vkGetBufferMemoryRequirements, get_requirements),
-            HOOK(vkBindBufferMemory, bind_memory),   HOOK(vkUpdateDescriptorSets, update_sets)};
+    return {HOOK(vkAllocateMemory, allocate_memory),   HOOK(vkFreeMemory, free_memory),
+            HOOK(vkCreateBuffer, create_buffer),       HOOK(vkGetBufferMemoryRequirements, get_requirements),
+            HOOK(vkBindBufferMemory, bind_memory),     HOOK(vkUpdateDescriptorSets, update_sets),
+            HOOK(vkCreateImage, create_image),         HOOK(vkGetImageMemoryRequirements, get_image_requirements),
+            HOOK(vkBindImageMemory, bind_image_memory)};
 }
 
 }  // namespace posing

@@ -103,4 +103,12 @@ Work describe_copy(VkBuffer from, VkBuffer to, const VkBufferCopy& region) {
             region.dstOffset + region.size / 8 * 4};
 }
 
+Work describe_image_copy(VkBuffer from, VkBuffer to, const VkBufferImageCopy& region) {
+    const auto size_bytes = VkDeviceSize{16} * region.imageExtent.width * region.imageExtent.height;
+    auto work = describe_copy(from, to, {region.bufferOffset, region.bufferOffset, size_bytes});
+    work.name = "image_copy";
+    work.simulated_ns /= open_device().pose().number("image_speedup");
+    return work;
+}
+
 }  // namespace posing

@@ -20,4 +20,7 @@ Work describe_dispatch(const std::vector<std::byte>& constants, VkDescriptorSet 
 
 Work describe_copy(VkBuffer from, VkBuffer to, const VkBufferCopy& region);
 
+/// The image is given by the buffer under it.
+Work describe_image_copy(VkBuffer from, VkBuffer to, const VkBufferImageCopy& region);
+
 }  // namespace posing

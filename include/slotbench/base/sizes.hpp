@@ -23,4 +23,12 @@ std::vector<std::uint64_t> doubling_sizes(std::uint64_t first, std::uint64_t las
 /// The exact size in the largest unit that divides it: "4 KiB", "1500 B".
 std::string format_size(std::uint64_t size_bytes);
 
+inline std::uint64_t round_down(std::uint64_t value, std::uint64_t unit) {
+    return value / unit * unit;
+}
+
+inline std::uint64_t divide_up(std::uint64_t value, std::uint64_t unit) {
+    return (value + unit - 1) / unit;
+}
+
 }  // namespace slotbench

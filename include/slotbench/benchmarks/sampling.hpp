@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "slotbench/base/sizes.hpp"
 #include "slotbench/benchmarks/session.hpp"
 
 namespace slotbench::benchmarks {
@@ -37,14 +38,6 @@ std::uint64_t calibrate(double target_ns, std::uint64_t least, std::uint64_t mos
 
 /// Does `total` units of untimed work in as many submissions as keep each one short.
 void run_in_pieces(std::uint64_t total, const std::function<void(std::uint64_t first, std::uint64_t count)>& run);
-
-inline std::uint64_t round_down(std::uint64_t value, std::uint64_t unit) {
-    return value / unit * unit;
-}
-
-inline std::uint64_t divide_up(std::uint64_t value, std::uint64_t unit) {
-    return (value + unit - 1) / unit;
-}
 
 /// Throws Error(failed): the work did not happen as asked, so its time means nothing.
 [[noreturn]] void reject_work(const std::string& what_was_seen);

@@ -9,12 +9,14 @@
 #include "slotbench/benchmarks/settings.hpp"
 #include "slotbench/gpu/kernel.hpp"
 #include "slotbench/gpu/queue.hpp"
+#include "slotbench/gpu/uncached_host.hpp"
 #include "slotbench/results/benchmark.hpp"
 
 namespace slotbench::benchmarks {
 
 enum class Place {
     host,         ///< the host memory under test, as the user chose it
+    copied_host,  ///< the same, but by default of a kind that lets a copy engine fill the link
     cached_host,  ///< host memory that the CPU can read quickly, whatever the user chose
     vram,
     mappable_vram,
@@ -43,7 +45,12 @@ public:
     /// The largest buffer that is safe there. Throws Unsupported if the device has no such memory.
     [[nodiscard]] std::uint64_t capacity_bytes(Place place) const;
     /// Throws Unsupported beyond the capacity.
-    [[nodiscard]] gpu::Buffer allocate(Place place, std::uint64_t size_bytes) const;
+    [[nodiscard]] gpu::Buffer allocate(Place place, std::uint64_t size_bytes);
+    /// Why `copied_host` is memory that holds this GPU's copy engines back; empty if it is not, or is the user's
+    /// choice.
+    [[nodiscard]] std::string why_copied_host_is_slow() const {
+        return uncached_host_ ? uncached_host_->obstacle() : "";
+    }
 
     /// Notes in the result which memory, queue and clock gave its figures.
     void record_memory(results::Benchmark& out, const gpu::Buffer& buffer) const;
@@ -75,6 +82,7 @@ private:
     std::deque<gpu::Queue> queues_;
     std::vector<gpu::Queue*> copy_queues_;
     std::mt19937_64 random_;
+    std::optional<gpu::UncachedHost> uncached_host_;  ///< made when first needed, which takes a while
     LinkLog link_log_;
     std::unique_ptr<WarmUp> warm_up_;
 };

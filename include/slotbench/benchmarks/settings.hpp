@@ -38,6 +38,7 @@ struct Surroundings {
     std::function<std::optional<std::uint64_t>()> pcie_errors;
     /// Saves a long benchmark as it stands.
     std::function<void(const results::Benchmark&)> checkpoint;
+    std::optional<int> numa_node;  ///< that the run is bound to
 };
 
 }  // namespace slotbench::benchmarks

@@ -7,7 +7,7 @@ namespace slotbench::benchmarks {
 /// Two sets of counters in VRAM that shaders add to (shared.h has their layout), and the host's copy of them.
 class Tallies {
 public:
-    explicit Tallies(const Session& session);
+    explicit Tallies(Session& session);
 
     [[nodiscard]] const gpu::Buffer& buffer() const { return counters_; }
 

@@ -45,6 +45,8 @@ public:
     /// The headline, the curve and the peak.
     void measure(const Carrier& carrier, results::Benchmark& out);
     results::Point measure_headline(const Carrier& carrier);
+    /// Each carrier's best of a few large messages, taken in turn. They are not checked, so only choose by them.
+    std::vector<double> best_rates(const std::vector<Carrier>& carriers);
 
 private:
     Transfer(Session& session, Direction direction, Place from, Place to, std::uint64_t size_bytes);

@@ -37,11 +37,14 @@ struct DeviceInfo {
     double timestamp_period_ns = 0;
     std::uint64_t max_buffer_bytes = 0;  ///< the most that can be allocated and given to a shader whole
     bool has_shader_clock = false;
+    bool imports_cuda_pages = false;
     bool is_portability_subset = false;
     std::string unusable_because;  ///< empty for a device that slotbench can use
 };
 
 DeviceInfo query_device(VkPhysicalDevice handle, std::size_t index);
+
+bool is_nvidia(const DeviceInfo& info);
 
 /// Whether there is a link between the device and host memory to measure.
 bool crosses_pcie(const DeviceInfo& info);

@@ -44,6 +44,7 @@ public:
     void prepare(const std::vector<Step>& steps) { record(steps, false); }
     void launch_beside(const std::function<void()>& meanwhile);
 
+    [[nodiscard]] const Device& device() const { return *device_; }
     [[nodiscard]] bool uses_timestamps() const { return uses_timestamps_; }
     [[nodiscard]] bool timestamps_may_lag() const { return lag_.suspected(); }
     [[nodiscard]] bool transfer_only() const { return is_transfer_only(family()); }

@@ -21,6 +21,7 @@ struct MemoryUse {
     std::uint32_t heap = 0;
     std::vector<std::string> flags;
     std::optional<std::int32_t> numa_node;
+    std::string imported_from;
 
     bool operator==(const MemoryUse&) const = default;
     static void fields(auto& self, auto&& field) {
@@ -28,6 +29,8 @@ struct MemoryUse {
         field("heap", self.heap, "The index of its heap");
         field("flags", self.flags, "Its property flags");
         field("numa_node", self.numa_node, "Where the host pages really were; null if the system would not say");
+        field("imported_from", self.imported_from, "cuda, for host memory that bypasses an NVIDIA GPU's cache",
+              Presence::if_set);
     }
 };
 
@@ -79,6 +82,7 @@ struct Benchmark {
     std::optional<LinkHealth> link_health;
     std::optional<MemoryUse> memory;
     std::optional<QueueUse> queue;
+    std::optional<bool> copied_as_images;
     std::optional<std::string> clock;
     std::optional<NetInterface> net_interface;
     std::optional<double> duration_s;
@@ -110,6 +114,7 @@ struct Benchmark {
         field("link_health", self.link_health, "How the link held up in a soak", if_set);
         field("memory", self.memory, "The memory under test", if_set);
         field("queue", self.queue, "The queue that did the work", if_set);
+        field("copied_as_images", self.copied_as_images, "True where large messages went by image commands", if_set);
         field("clock", self.clock, "What timed it: gpu_timestamp, shader_clock or host", if_set);
         field("interface", self.net_interface, "Host to host: the interface used", if_set);
         field("duration_s", self.duration_s, "How long the benchmark took", if_set);
