@@ -40,8 +40,9 @@ std::string cost_evidence(const results::Point& headline) {
         text += fmt::format(" Each KiB takes {} µs of the sender's CPU and {} µs of the receiver's.",
                             format_margin(*cost.sender_cpu_us_per_kib), format_margin(*cost.receiver_cpu_us_per_kib));
     }
-    if (cost.header_percent_measured) {
-        text += fmt::format(" Headers are {} of the wire.", format_percent(*cost.header_percent_measured / 100));
+    if (cost.header_percent_calculated) {  // the interface's counters miss the headers that an offload adds
+        text += fmt::format(" By calculation, headers are {} of the wire if no two messages share a frame.",
+                            format_percent(*cost.header_percent_calculated / 100));
     }
     if (cost.sender_dma_share) {
         text += fmt::format(" DMA moved {} of the frames sent.", format_percent(*cost.sender_dma_share));

@@ -188,8 +188,9 @@ std::string net_summary(const results::Result& result) {
     if (has_costs) {
         text += "\n" + wrapped(
                            "CPU time is the sender's / the receiver's, for the thread and for its whole machine. "
-                           "Headers are calculated with no two messages in a frame / read from the interface's "
-                           "counters. ± is half the 95 % interval.");
+                           "Headers are their share of the wire, calculated with no two messages in a frame / of the "
+                           "bytes that the interface counted, which miss the headers that an offload adds. ± is half "
+                           "the 95 % interval.");
     }
     text += net_headline_table(result, headings);
     for (const auto& warning : result.warnings) {

@@ -1,10 +1,11 @@
 """Between network namespaces. These assert what holds under any load; scripts/versus-iperf3 has the known answer."""
 import json
+import re
 import signal
 
 import pytest
 
-from harness import parse_result
+from harness import parse_result, slotbench
 from net_harness import BRIEF, finish, on_path, read_until, run, serving, start, wait_until, warning_codes
 import namespaces  # from scripts/lib, which net_harness puts on the path
 
@@ -66,6 +67,15 @@ def test_header_cost_follows_the_mtu(network, mtu, tcp_frames, raw_frames):
     assert 100 * 66 / (mtu + 14) <= tcp["header_percent_measured"] < 15
     assert raw["header_percent_measured"] == pytest.approx(raw["header_percent_calculated"], abs=0.2)
     assert raw["frames_sent"] > 0 and raw["frames_lost"] == 0
+
+
+def test_headers_that_an_offload_hides_do_not_lower_the_stated_share_of_the_wire(pair, tmp_path):
+    with serving_on(pair[1]) as server:
+        result, text = run(server.address, "--quick", "--only", "net-stream", *BRIEF, host=pair[0])
+    assert "miss the headers that an offload adds" in " ".join(text.split())
+    (tmp_path / "net.json").write_text(json.dumps({**result, "benchmarks": [on_path(result, "peer-1")]}))
+    report = slotbench("report", tmp_path / "net.json", "--format", "md").stdout
+    assert re.findall(r"eaders are ([\d.]+)\s%", report) == ["4.6"]
 
 
 def filter_frames(host, *rules):

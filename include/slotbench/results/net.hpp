@@ -35,7 +35,8 @@ struct NetCost {
               "The receiving machine's likewise");
         field("header_percent_calculated", self.header_percent_calculated,
               "Headers' share of the wire if no two messages share a frame");
-        field("header_percent_measured", self.header_percent_measured, "Their share by the interface's counters");
+        field("header_percent_measured", self.header_percent_measured,
+              "Their share of the bytes that the interface counted; below the wire's where an offload hides segments");
         field("sender_dma_share", self.sender_dma_share, "NTB: of the frames sent, the share that DMA moved", if_set);
         field("receiver_dma_share", self.receiver_dma_share, "NTB: likewise of the frames received", if_set);
         field("frames_sent", self.frames_sent, "Raw frames that left the sender", if_set);
