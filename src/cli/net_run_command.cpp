@@ -60,6 +60,9 @@ ExitCode run_net(const NetRunArguments& arguments) {
     result.seed = net::random_value<std::uint32_t>();
     result.options.quick = request.quick;
     result.options.no_delay = request.no_delay ? std::optional(true) : std::nullopt;
+    if (request.duration) {
+        result.options.duration_s = request.duration->count();
+    }
     result.options.sizes_bytes = request.sizes_bytes;
     if (request.peers.empty()) {
         result.warnings.push_back({"loopback_only",

@@ -51,6 +51,9 @@ void add_ntb_points(results::Benchmark& benchmark, std::span<const NtbPerfRun> r
         const auto point = ntb_point_of(alike);
         if (point.value && !(benchmark.headline && benchmark.headline->size_bytes == 16 * KiB)) {
             benchmark.headline = point;
+            auto record = benchmark.net_interface.value_or(results::NetInterface{.driver = "ntb_perf"});
+            record.ntb_perf_threads = alike.front().threads;
+            benchmark.net_interface = std::move(record);
             benchmark.headline_meaning = fmt::format("writes to the peer's memory in chunks of {}, by {} thread{}",
                                                      chunk_bytes ? format_size(*chunk_bytes) : "unknown size",
                                                      alike.front().threads, alike.front().threads == 1 ? "" : "s");

@@ -111,12 +111,17 @@ private:
         parameters_->set("chunk_order", std::to_string(order));
         parameters_->set("use_dma", labels.use_dma == true ? "Y" : "N");
         for (std::uint32_t count = 0; count < request_.repeats; ++count) {
-            auto& run = runs.emplace_back(run_once(labels.peer));
+            auto run = run_once(labels.peer);
+            if (!run.error_number && threads_.value_or(run.threads) != run.threads) {
+                throw Error(ExitCode::failed, "another program changed threads_count during the sweep");
+            }
             run.chunk_bytes = labels.chunk_bytes;
             run.use_dma = labels.use_dma;
+            runs.push_back(run);
             if (run.error_number) {
                 return;
             }
+            threads_ = run.threads;
         }
     }
 
@@ -144,6 +149,7 @@ private:
     host::Path folder_;
     std::vector<NtbPerfPeer> peers_;
     results::NetInterface record_;
+    std::optional<std::uint32_t> threads_;  ///< of the tests so far
     std::unique_ptr<BorrowedParameters> parameters_;
 };
 

@@ -35,6 +35,7 @@ Peer::Peer(const Endpoint& endpoint, const std::optional<std::string>& token, Se
     connection_->send(token ? open.set_text("proof", proof_of(*token, challenge)) : open);
     const auto welcome = connection_->expect("welcome");
     identity_ = welcome.text("identity");
+    facts_ = server_facts_from(welcome);
     if (const auto boot = boot_identity(); boot && welcome.has("boot")) {
         same_host_ = welcome.text("boot") == hmac(*boot, challenge);
     }
@@ -82,6 +83,7 @@ results::NetInterface Peer::describe_interface() const {
     const auto& found = end_.network_interface();
     auto record = found ? record_of(*found, end_.device(), sysfs_) : results::NetInterface{};
     record.congestion_control = connection_->tcp_facts().congestion_control;
+    record.server_ntb = facts_.ntb;
     record.same_host = same_host_;
     return record;
 }

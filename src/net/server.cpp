@@ -6,6 +6,7 @@
 
 #include "slotbench/host/process.hpp"
 #include "slotbench/net/link_end.hpp"
+#include "slotbench/net/server_facts.hpp"
 #include "slotbench/net/token.hpp"
 
 namespace slotbench::net {
@@ -86,9 +87,9 @@ void Server::attend(Visitor& visitor) {
         settings_.log(fmt::format("{}: {}", connection.remote_text(), event));
     };
     try {
-        admit(visitor);
+        const auto challenge = admit(visitor);
         log("connected");
-        answer_requests(connection);
+        serve_client(connection, challenge);
         log("finished");
     } catch (const Refusal& refusal) {
         send_refusal(connection, refusal.what());
@@ -106,10 +107,10 @@ void Server::attend(Visitor& visitor) {
     visitor.standing = Standing::gone;
 }
 
-void Server::admit(Visitor& visitor) {
+std::string Server::admit(Visitor& visitor) {
     auto& connection = *visitor.connection;
     connection.set_limits(settings_.timeout, settings_.timeout);
-    const auto challenge = random_text();
+    auto challenge = random_text();
     connection.send(
         ControlMessage("slotbench").set_integer("version", protocol_version).set_text("challenge", challenge));
     const auto answer = connection.expect("open");
@@ -125,15 +126,18 @@ void Server::admit(Visitor& visitor) {
             fmt::format("it serves at most {} connections. Try again when others have finished", max_clients));
     }
     had_client_ = true;
-    ControlMessage welcome("welcome");
+    return challenge;
+}
+
+void Server::serve_client(Connection& connection, const std::string& challenge) const {
+    LinkEnd end(connection, Role::server, settings_.sysfs);
+    auto welcome =
+        welcome_with({.simulated = settings_.sysfs.has_value(),
+                      .ntb = end.device().is_ntb ? std::optional(read_ntb_transport(settings_.sysfs)) : std::nullopt});
     if (const auto boot = boot_identity()) {
         welcome.set_text("boot", hmac(*boot, challenge));
     }
     connection.send(welcome.set_text("identity", identity_));
-}
-
-void Server::answer_requests(Connection& connection) const {
-    LinkEnd end(connection, Role::server, settings_.sysfs);
     while (true) {
         connection.set_limits(client_idle_limit, client_idle_limit);
         const auto request = connection.receive();

@@ -98,6 +98,9 @@ std::optional<results::NetInterface> record_for(PathGroup group, Kind kind, bool
         if (!record || !path.record || path.record->name != record->name) {
             return std::nullopt;
         }
+        if (path.record->server_ntb != record->server_ntb) {
+            record->server_ntb.reset();
+        }
     }
     if (record && kind == Kind::raw) {
         record->congestion_control.clear();
@@ -151,6 +154,12 @@ private:
         const auto twin = std::ranges::find_if(
             paths_, [&](const SweepPath& other) { return other.peer && other.peer->identity() == peer->identity(); });
         record.same_server_as = twin == paths_.end() ? "" : twin->name;
+        if (peer->is_simulated() && result_.source != results::Source::simulated) {
+            result_.source = results::Source::simulated;
+            result_.warnings.push_back(
+                {"simulated",
+                 fmt::format("This is a simulation: the devices of {} are those of a stand-in for /sys.", path.name)});
+        }
         path.peer = std::move(peer);
     }
 

@@ -7,8 +7,8 @@ import threading
 import pytest
 
 from harness import parse_result
-from net_harness import (NTB, ROOT_PORT, finish, lay_out_ntb, link, on_path, run, start, wait_until, warning_codes,
-                         write_files)
+from net_harness import (BRIEF, NTB, ROOT_PORT, finish, lay_out_ntb, link, on_path, run, serving, start, wait_until,
+                         warning_codes, write_files)
 
 ORIGINALS = {"chunk_order": "19", "total_order": "30", "use_dma": "N"}
 INFO = """    Performance measuring tool info:
@@ -64,6 +64,16 @@ def test_an_ntb_interface_has_its_pci_path_once_and_its_settings(netdev_tree):
     assert f"{ROOT_PORT} > {NTB}, link 5 GT/s x4" in text
 
 
+def test_a_server_tells_its_ntb_settings_and_that_they_are_simulated(netdev_tree):
+    with serving("--timeout", 60, "--sysfs", netdev_tree) as ntb, serving("--timeout", 60) as plain:
+        result, _ = run(ntb.address, plain.address, "--quick", "--only", "net-stream", *BRIEF)
+    assert result["source"] == "simulated" and "simulated" in warning_codes(result)
+    interface = on_path(result, "peer-1")["interface"]
+    assert [interface["server_ntb"][key] for key in ("use_dma", "copy_bytes", "use_msi")] == [True, 1024, None]
+    assert "ntb" not in interface
+    assert not any("server_ntb" in on_path(result, path)["interface"] for path in ("loopback", "peer-2", "all-peers"))
+
+
 @pytest.mark.parametrize("dma_frames, share", [(3, 0.75), (0, 0)])
 def test_the_dma_share_comes_from_the_counters_and_not_from_use_dma(netdev_tree, dma_frames, share):
     queue = netdev_tree / "kernel/debug/ntb_transport" / NTB / "qp0"
@@ -87,7 +97,7 @@ class FakeNtbPerf:
 
     def __init__(self, sysfs):
         lay_out_ntb(sysfs)
-        self.sysfs = sysfs
+        self.sysfs, self.threads = sysfs, 2
         self.device = sysfs / "kernel/debug/ntb_perf" / NTB
         self.folder = sysfs / "module/ntb_perf/parameters"
         write_files(self.folder, **ORIGINALS)
@@ -103,7 +113,7 @@ class FakeNtbPerf:
                 peer = (self.device / "run").read_text().strip()
                 now = self.parameters()
                 assert int(now["chunk_order"]) <= min(20, int(now["total_order"]))
-                lines = [f"{thread}: {thread_line(thread, now)}\n" for thread in range(2)]
+                lines = [f"{thread}: {thread_line(thread, now)}\n" for thread in range(self.threads)]
                 (self.device / "run").write_text(f"    Peer {peer} test statistics:\n" + "".join(lines))
                 wait_until(self.has_no_reader)
         threading.Thread(target=play, daemon=True).start()
@@ -137,7 +147,7 @@ def test_the_sweep_sets_each_chunk_size_with_dma_off_and_on(module):
         sweep = on_path(result, "peer-1", name)
         assert [point["samples"] for point in sweep["points"][:3]] == [[order * factor] * 2 for order in (9, 14, 16)]
         assert sweep["points"][3]["reason"] == "the memory window holds only 64 KiB"
-        assert sweep["headline"]["value"] == 14 * factor
+        assert sweep["headline"]["value"] == 14 * factor and sweep["interface"]["ntb_perf_threads"] == 2
         assert [device["address"] for device in sweep["interface"]["pci_path"]] == [ROOT_PORT, NTB]
     assert module.parameters() == ORIGINALS
 
@@ -148,6 +158,17 @@ def test_a_missing_dma_channel_is_a_skip_and_another_error_a_failure(module, sta
     result = parse_result(finish(module.start("--sizes", "4K"), code)[0])
     assert [each["status"] for each in result["benchmarks"]] == ["measured", outcome]
     assert module.parameters() == ORIGINALS
+
+
+def test_a_change_in_the_number_of_threads_fails_the_sweep(module):
+    module.threads = 1
+    (module.device / "threads_count").unlink()
+
+    def then_with_two(thread, now):
+        module.threads = 2
+        return copied(thread, now)
+    module.answer(then_with_two)
+    assert "changed threads_count" in finish(module.start("--sizes", "4K"), 1)[1]
 
 
 def test_a_peer_that_never_comes_runs_into_the_timeout(module):
@@ -192,7 +213,7 @@ def test_bare_output_is_imported_with_what_it_does_not_say_left_unknown(tmp_path
     result = parse_result(out)
     run_of_peer = on_path(result, "peer-2", "ntb-perf")
     assert run_of_peer["headline"]["value"] == 2.66667 and "size_bytes" not in run_of_peer["headline"]
-    assert result["platform"]["cpu"] is None
+    assert result["platform"]["cpu"] is None and run_of_peer["interface"]["ntb_perf_threads"] == 1
 
 
 def test_labelled_output_is_imported_as_curves(tmp_path):

@@ -170,3 +170,8 @@ def test_bad_arguments_are_refused_before_anything_is_measured(tmp_path, argumen
 def test_no_delay_is_an_option_so_that_such_runs_are_not_pooled_with_others():
     result, _ = run("--quick", "--only", "net-stream", "--duration", 0.1, "--no-delay")
     assert result["options"]["no_delay"] is True
+
+
+def test_a_duration_is_recorded_only_where_it_was_given():
+    assert run(*ONE_STREAM, *BRIEF)[0]["options"]["duration_s"] == 0.04
+    assert "duration_s" not in run(*ONE_STREAM, "--timeout", 60)[0]["options"]

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "slotbench/net/points.hpp"
+#include "slotbench/net/server_facts.hpp"
 
 namespace {
 
@@ -24,6 +25,13 @@ void check_outcome(const ControlMessage& message) {
     }
 }
 
+void check_welcome(const ControlMessage& message) {
+    const auto facts = server_facts_from(message);
+    if (server_facts_from(welcome_with(facts)) != facts) {
+        std::abort();
+    }
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -32,7 +40,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         if (message.encode().size() != size || ControlMessage::parse(message.encode()) != message) {
             std::abort();
         }
-        message.verb() == "outcome" ? check_outcome(message) : check_transfer(message);
+        if (message.verb() == "welcome") {
+            check_welcome(message);
+        } else {
+            message.verb() == "outcome" ? check_outcome(message) : check_transfer(message);
+        }
     } catch (const ProtocolError&) {
         return 0;
     }

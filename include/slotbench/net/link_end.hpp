@@ -8,7 +8,7 @@
 
 namespace slotbench::net {
 
-inline constexpr std::uint64_t protocol_version = 1;
+inline constexpr std::uint64_t protocol_version = 2;
 
 enum class Role { client, server };
 

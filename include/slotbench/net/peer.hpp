@@ -7,6 +7,7 @@
 #include "slotbench/net/endpoint.hpp"
 #include "slotbench/net/link_end.hpp"
 #include "slotbench/net/points.hpp"
+#include "slotbench/net/server_facts.hpp"
 
 namespace slotbench::net {
 
@@ -29,6 +30,7 @@ public:
 
     /// The same for two addresses of one server.
     [[nodiscard]] const std::string& identity() const { return identity_; }
+    [[nodiscard]] bool is_simulated() const { return facts_.simulated; }
     [[nodiscard]] results::NetInterface describe_interface() const;
 
 private:
@@ -38,6 +40,7 @@ private:
     SysfsStandIn sysfs_;
     LinkEnd end_;
     std::string identity_;
+    ServerFacts facts_;
     std::optional<bool> same_host_;
     host::Stopwatch since_request_;
 };

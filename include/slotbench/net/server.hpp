@@ -53,8 +53,9 @@ private:
     void accept_visitor();
     void forget_visitors();
     void attend(Visitor& visitor);
-    void admit(Visitor& visitor);
-    void answer_requests(Connection& connection) const;
+    /// Returns the challenge that the visitor answered.
+    std::string admit(Visitor& visitor);
+    void serve_client(Connection& connection, const std::string& challenge) const;
 
     ServerSettings settings_;
     Listener listener_;

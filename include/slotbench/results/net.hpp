@@ -73,6 +73,8 @@ struct NetInterface {
     std::vector<PciDevice> pci_path;
     std::string attachment;
     std::optional<NtbTransport> ntb;
+    std::optional<NtbTransport> server_ntb;
+    std::optional<std::uint32_t> ntb_perf_threads;
     std::string congestion_control;
     std::optional<bool> no_delay;
     std::optional<bool> same_host;
@@ -87,6 +89,8 @@ struct NetInterface {
         field("pci_path", self.pci_path, "The PCI functions from the root port down to its device", if_set);
         field("attachment", self.attachment, "What that device hangs on, in the words of slot.attachment", if_set);
         field("ntb", self.ntb, "Set where the interface is a non-transparent bridge", if_set);
+        field("server_ntb", self.server_ntb, "Likewise for the server's interface", if_set);
+        field("ntb_perf_threads", self.ntb_perf_threads, "The threads that ntb_perf wrote with", if_set);
         field("congestion_control", self.congestion_control, "TCP's algorithm", if_set);
         field("no_delay", self.no_delay, "Whether TCP_NODELAY was on", if_set);
         field("same_host", self.same_host, "True where both ends shared their CPUs", if_set);

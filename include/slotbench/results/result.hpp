@@ -58,6 +58,7 @@ struct Options {
     std::string probe_event;
     std::optional<double> soak_s;
     std::optional<bool> no_delay;
+    std::optional<double> duration_s;
 
     bool operator==(const Options&) const = default;
     static void fields(auto& self, auto&& field) {
@@ -73,6 +74,7 @@ struct Options {
         field("probe_event", self.probe_event, "The perf event that counted probes", if_set);
         field("soak_s", self.soak_s, "From --soak", if_set);
         field("no_delay", self.no_delay, "True with --no-delay", if_set);
+        field("duration_s", self.duration_s, "From --duration", if_set);
     }
 };
 
