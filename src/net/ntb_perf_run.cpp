@@ -137,6 +137,7 @@ private:
                                     peers_[peer].link_up ? "Check that no other test runs, or raise --timeout"
                                                          : "The link is down: load ntb_perf on the other host too"));
         }
+        parameters_->check_unchanged();
         const auto threads = parse_integer<std::uint32_t>(host::read_attribute(folder_ / "threads_count").value_or(""));
         if (runs.size() != 1 || (!runs.front().error_number && threads && runs.front().threads != *threads)) {
             throw Error(ExitCode::failed, "ntb_perf did not report one result for each of its threads");

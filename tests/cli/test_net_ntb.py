@@ -187,6 +187,46 @@ def test_the_parameters_are_restored_however_the_program_ends(module, stop, code
     assert module.parameters() == ORIGINALS
 
 
+def test_a_second_run_is_refused_until_the_first_has_ended(module):
+    first = module.start("--timeout", 100)
+    try:
+        wait_until(lambda: module.parameters()["chunk_order"] == "9")
+        assert "another `slotbench net ntb`" in finish(module.start("--sizes", "64K", "--timeout", 0.2), 3)[1]
+        assert module.parameters()["chunk_order"] == "9"
+    finally:
+        first.terminate()
+        finish(first, 143)
+    assert "no answer came" in finish(module.start("--timeout", 0.2), 1)[1]
+    assert module.parameters() == ORIGINALS
+
+
+def test_the_guardian_holds_the_lock_until_it_has_restored_the_parameters(module):
+    first = module.start("--timeout", 100)
+    wait_until(lambda: module.parameters()["chunk_order"] == "9")
+    held = module.folder / "chunk_order"
+    held.unlink()
+    os.mkfifo(held)  # the guardian's write waits for a reader
+    first.kill()
+    first.wait()
+    try:
+        assert "another `slotbench net ntb`" in finish(module.start(), 3)[1]
+    finally:
+        with open(os.open(held, os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+            finish(first, -9)
+            restored = pipe.read()
+    assert restored == "19\n"
+
+
+def test_a_test_whose_parameters_were_changed_under_it_gives_no_figure(module):
+    def meddle(thread, now):
+        write_files(module.folder, chunk_order=20)
+        return copied(thread, now)
+    module.answer(meddle)
+    for each in parse_result(finish(module.start("--sizes", "4K"), 1)[0])["benchmarks"]:
+        assert each["reason"] == "another program changed chunk_order during a test" and not each.get("points")
+    assert module.parameters() == ORIGINALS
+
+
 @pytest.mark.parametrize("arguments, code, complaint", [
     (("--sizes", "3K"), 2, "powers of two"),
     (("--sizes", "2M"), 2, "up to 1 MiB"),

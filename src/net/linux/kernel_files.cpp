@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -61,10 +62,33 @@ private:
     pid_t id_;
 };
 
+/// The lock comes first, or another run's settings could pass for the originals.
+std::map<std::string, std::string> lock_and_read(const Descriptor& lock, const host::Path& folder,
+                                                 const std::vector<std::string>& names) {
+    if (lock && ::flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
+        throw Error(ExitCode::no_device,
+                    errno == EWOULDBLOCK
+                        ? "another `slotbench net ntb` is using the module. Try again when it has ended."
+                        : "cannot lock the module's parameters: " + std::generic_category().message(errno));
+    }
+    std::map<std::string, std::string> originals;
+    for (const auto& name : names) {
+        const auto value = host::read_attribute(folder / name);
+        if (!lock || !value || !Descriptor(::open((folder / name).c_str(), O_WRONLY | O_CLOEXEC))) {
+            throw Error(ExitCode::no_device, fmt::format("cannot change {}. Load the module, and run as root.",
+                                                         host::path_text(folder / name)));
+        }
+        originals[name] = *value;
+    }
+    return originals;
+}
+
 class GuardedParameters : public BorrowedParameters {
 public:
-    GuardedParameters(host::Path folder, std::map<std::string, std::string> originals)
-        : folder_(std::move(folder)), originals_(std::move(originals)) {
+    GuardedParameters(host::Path folder, const std::vector<std::string>& names)
+        : folder_(std::move(folder)),
+          lock_(::open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)),
+          originals_(lock_and_read(lock_, folder_, names)) {
         if (guardian_.is_child()) {
             guard();
         }
@@ -84,6 +108,15 @@ public:
         if (const int error = write_kernel_file(folder_ / name, value + "\n", O_TRUNC)) {
             throw Error(ExitCode::failed,
                         fmt::format("cannot set {}: {}", name, std::generic_category().message(error)));
+        }
+        settings_[name] = value;
+    }
+
+    void check_unchanged() const override {
+        for (const auto& [name, value] : settings_) {
+            if (host::read_attribute(folder_ / name) != value) {
+                throw Error(ExitCode::failed, fmt::format("another program changed {} during a test", name));
+            }
         }
     }
 
@@ -105,7 +138,9 @@ private:
     }
 
     host::Path folder_;
+    Descriptor lock_;  ///< the guardian inherits it, so it outlasts a killed program
     std::map<std::string, std::string> originals_;
+    std::map<std::string, std::string> settings_;
     Helper guardian_;
 };
 
@@ -143,16 +178,7 @@ std::optional<std::string> read_answer(int input, host::Seconds timeout) {
 }  // namespace
 
 std::unique_ptr<BorrowedParameters> borrow_parameters(const host::Path& folder, const std::vector<std::string>& names) {
-    std::map<std::string, std::string> originals;
-    for (const auto& name : names) {
-        const auto value = host::read_attribute(folder / name);
-        if (!value || !Descriptor(::open((folder / name).c_str(), O_WRONLY | O_CLOEXEC))) {
-            throw Error(ExitCode::no_device, fmt::format("cannot change {}. Load the module, and run as root.",
-                                                         host::path_text(folder / name)));
-        }
-        originals[name] = *value;
-    }
-    return std::make_unique<GuardedParameters>(folder, std::move(originals));
+    return std::make_unique<GuardedParameters>(folder, names);
 }
 
 std::string ask_kernel_file(const host::Path& path, std::string_view question, host::Seconds timeout) {
