@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "slotbench/base/text.hpp"
@@ -73,11 +74,14 @@ std::optional<QueueCounters> parse_queue_stats(std::string_view text) {
         }
     }
     const auto tx_dma = values["tx_async"], tx_cpu = values["tx_memcpy"];
-    const auto rx_dma = values["rx_async"], rx_cpu = values["rx_memcpy"];
-    if (!tx_dma || !tx_cpu || !rx_dma || !rx_cpu) {
+    // Linux adds two to rx_async for each frame, in ntb_async_rx and in ntb_async_rx_submit; early versions add one.
+    const auto rx_all = values["rx_pkts"], rx_cpu = values["rx_memcpy"];
+    if (!tx_dma || !tx_cpu || !rx_all || !rx_cpu) {
         return std::nullopt;
     }
-    return QueueCounters{{*tx_dma, *tx_cpu}, {*rx_dma, *rx_cpu}};
+    // The counters move while they are printed, so the difference can be off by a frame or two either way.
+    const auto rx_dma = values["rx_async"] == 0U ? 0 : *rx_all - std::min(*rx_all, *rx_cpu);
+    return QueueCounters{{*tx_dma, *tx_cpu}, {rx_dma, *rx_cpu}};
 }
 
 std::optional<QueueCounters> read_queue_counters(const std::string& pci_address, const SysfsStandIn& stand_in) {

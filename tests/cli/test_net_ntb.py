@@ -80,9 +80,9 @@ def test_the_dma_share_comes_from_the_counters_and_not_from_use_dma(netdev_tree,
     ticks = iter(range(10**9))
 
     def move_frames():
-        tick = next(ticks)
-        write_files(queue, next=f"rx_memcpy - \t{tick}\nrx_async - \t{tick}\ntx_memcpy - \t{tick}\n"
-                                f"tx_async - \t{5000 + dma_frames * tick}\nUsing TX DMA - \tYes")
+        tick = next(ticks)  # one frame comes by CPU and one by DMA, which the kernel counts twice in rx_async
+        write_files(queue, next=f"rx_pkts - \t{2 * tick}\nrx_memcpy - \t{tick}\nrx_async - \t{2 * tick}\n"
+                                f"tx_memcpy - \t{tick}\ntx_async - \t{5000 + dma_frames * tick}\nUsing TX DMA - \tYes")
         (queue / "next").replace(queue / "stats")
 
     move_frames()

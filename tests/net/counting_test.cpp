@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "slotbench/net/frame_ledger.hpp"
+#include "slotbench/net/interface_device.hpp"
 #include "slotbench/net/payload.hpp"
 #include "slotbench/net/points.hpp"
 #include "slotbench/net/rate_sampler.hpp"
@@ -108,6 +109,16 @@ TEST(FrameLedger, AllowsPaddingButNotAShortOrStalePayload) {
     EXPECT_FALSE(damaged_by(padded));
     EXPECT_TRUE(damaged_by(plan.payload_of(1).first(9)));
     EXPECT_TRUE(damaged_by(plan.payload_of(0)));
+}
+
+TEST(QueueCounters, AFrameReceivedByDmaCountsOnceHoweverTheKernelCountsIt) {
+    const auto by_dma = [](const std::string& received) {
+        return parse_queue_stats(received + "\ntx_memcpy - 0\ntx_async - 0").value_or(QueueCounters{}).received.by_dma;
+    };
+    EXPECT_EQ(by_dma("rx_pkts - 40\nrx_memcpy - 10\nrx_async - 60"), 30U);
+    EXPECT_EQ(by_dma("rx_pkts - 40\nrx_memcpy - 10\nrx_async - 30"), 30U);
+    EXPECT_EQ(by_dma("rx_pkts - 11\nrx_memcpy - 10\nrx_async - 0"), 0U);  // read in the middle of a copy
+    EXPECT_EQ(by_dma("rx_pkts - 11\nrx_memcpy - 12\nrx_async - 2"), 0U);
 }
 
 TEST(Points, HeadersOnAnNtbCostWhatIdtReported) {
