@@ -1,5 +1,6 @@
 #include "slotbench/net/link_end.hpp"
 
+#include <algorithm>
 #include <thread>
 
 #include "slotbench/net/raw_transfer.hpp"
@@ -35,10 +36,11 @@ Outcome LinkEnd::metered(bool sends, Work work) {
     const auto cpu_before = host::thread_cpu_time();
     Outcome outcome{.tally = work()};
     auto& usage = outcome.usage;
-    usage.thread_cpu_s = (host::thread_cpu_time() - cpu_before).count();
+    const auto thread_cpu = host::thread_cpu_time() - cpu_before;
+    usage.thread_cpu_s = thread_cpu.count();
     const auto after = read_meters();
-    if (before.system_cpu && after.system_cpu > before.system_cpu) {
-        usage.system_cpu_s = (*after.system_cpu - *before.system_cpu).count();
+    if (before.system_cpu && after.system_cpu) {
+        usage.system_cpu_s = trusted_system_cpu_s(*after.system_cpu - *before.system_cpu, thread_cpu);
     }
     if (before.wire && after.wire) {
         const auto counter = sends ? &ByteCounters::sent : &ByteCounters::received;
@@ -67,6 +69,15 @@ Outcome LinkEnd::exchange(const Transfer& transfer) {
         *outcome.usage.wire_bytes /= 2;  // its counters hold the replies too
     }
     return outcome;
+}
+
+std::optional<double> trusted_system_cpu_s(Seconds system, Seconds thread) {
+    constexpr Seconds thirty_ticks{0.3};
+    constexpr Seconds rounding{0.02};
+    if (system < thirty_ticks || system + rounding < thread) {
+        return std::nullopt;
+    }
+    return std::max(system, thread).count();
 }
 
 std::optional<double> measure_busy_cpus() {

@@ -2,6 +2,7 @@
 
 #include "slotbench/net/frame_ledger.hpp"
 #include "slotbench/net/interface_device.hpp"
+#include "slotbench/net/link_end.hpp"
 #include "slotbench/net/payload.hpp"
 #include "slotbench/net/points.hpp"
 #include "slotbench/net/rate_sampler.hpp"
@@ -119,6 +120,13 @@ TEST(QueueCounters, AFrameReceivedByDmaCountsOnceHoweverTheKernelCountsIt) {
     EXPECT_EQ(by_dma("rx_pkts - 40\nrx_memcpy - 10\nrx_async - 30"), 30U);
     EXPECT_EQ(by_dma("rx_pkts - 11\nrx_memcpy - 10\nrx_async - 0"), 0U);  // read in the middle of a copy
     EXPECT_EQ(by_dma("rx_pkts - 11\nrx_memcpy - 12\nrx_async - 2"), 0U);
+}
+
+TEST(SystemCpu, NeedsEnoughTicksAndIsNeverBelowTheThreads) {
+    EXPECT_EQ(trusted_system_cpu_s(Seconds(0.07), Seconds(0.01)), std::nullopt);
+    EXPECT_EQ(trusted_system_cpu_s(Seconds(0.4), Seconds(0.6)), std::nullopt);
+    EXPECT_EQ(trusted_system_cpu_s(Seconds(0.4), Seconds(0.405)), 0.405);
+    EXPECT_EQ(trusted_system_cpu_s(Seconds(0.9), Seconds(0.4)), 0.9);
 }
 
 TEST(Points, HeadersOnAnNtbCostWhatIdtReported) {

@@ -37,6 +37,10 @@ private:
     InterfaceDevice device_;
 };
 
+/// The machine's busy time is sampled at clock ticks. Nothing if too few back it, or if they missed work that the
+/// thread's own exact clock saw.
+std::optional<double> trusted_system_cpu_s(Seconds system, Seconds thread);
+
 /// How many CPUs other work keeps busy, watched for a fifth of a second.
 std::optional<double> measure_busy_cpus();
 

@@ -30,7 +30,8 @@ struct NetCost {
         field("sender_cpu_us_per_kib", self.sender_cpu_us_per_kib, "The sender's CPU time for each KiB of payload");
         field("receiver_cpu_us_per_kib", self.receiver_cpu_us_per_kib, "The receiver's likewise");
         field("sender_system_cpu_us_per_kib", self.sender_system_cpu_us_per_kib,
-              "The sending machine's busy time on all CPUs, interrupts and other programs included");
+              "The sending machine's busy time on all CPUs, interrupts and other programs included; null if too few "
+              "clock ticks back it");
         field("receiver_system_cpu_us_per_kib", self.receiver_system_cpu_us_per_kib,
               "The receiving machine's likewise");
         field("header_percent_calculated", self.header_percent_calculated,
