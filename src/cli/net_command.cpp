@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <exception>
 #include <set>
 
 #include "slotbench/base/text.hpp"
@@ -93,8 +94,19 @@ ExitCode record_net_run(const OutputChoice& choice, const std::string& label, re
                         const std::function<void(const net::RunEvents&)>& measure) {
     choice.check_for(result.platform);
     ResultOutput output(choice, label);
-    std::optional<ExitCode> stop;
-    try {
+    // Stopped, or unable to save: what was measured still reaches the screen. An empty result replaces no file.
+    std::exception_ptr trouble;
+    const auto attempt = [&](const auto& step) {
+        try {
+            step();
+        } catch (const Error&) {
+            if (result.benchmarks.empty()) {
+                throw;
+            }
+            trouble = trouble ? trouble : std::current_exception();
+        }
+    };
+    attempt([&] {
         Progress progress;
         measure({.begin_step = [&](const std::string& step) { progress.begin_step(step); },
                  .show_detail = [&](const std::string& detail) { progress.show_detail(detail); },
@@ -104,17 +116,12 @@ ExitCode record_net_run(const OutputChoice& choice, const std::string& label, re
                          print_aside(printable(line) + "\n");
                      },
                  .result_grew = [&] { output.save(result); }});
-    } catch (const Stopped& stopped) {
-        if (result.benchmarks.empty()) {
-            throw;
-        }
-        stop = stopped.code();
-    }
-    output.save(result);  // before anything is printed, which could fail
+    });
+    attempt([&] { output.save(result); });  // before anything is printed, which could fail
     choice.show(report::net_summary(result));
     output.finish(result);
-    if (stop) {
-        throw Stopped(*stop);
+    if (trouble) {
+        std::rethrow_exception(trouble);
     }
     return print_net_failures(result) ? ExitCode::failed : ExitCode::done;
 }

@@ -1,6 +1,7 @@
 """`net run` over loopback: what it records, and what it does when the server or the link misbehaves."""
 import contextlib
 import json
+import re
 import signal
 import socket
 import statistics
@@ -133,6 +134,15 @@ def test_a_link_that_dies_leaves_the_points_that_were_finished(tmp_path):
     assert (cut["status"], [point["size_bytes"] for point in cut["points"]]) == ("failed", [1, 2])
     assert on_path(result, "peer-1")["status"] == "failed" and on_path(result, "loopback")["status"] == "measured"
     assert text.count("slotbench: peer-1: the other end closed the connection") == 1
+
+
+def test_figures_that_cannot_be_saved_are_still_shown(tmp_path):
+    folder = tmp_path / "stick"
+    folder.mkdir()
+    with own_port(lambda client: (folder.rmdir(), client.close())) as address:  # after the check, before any save
+        out, err = finish(start("run", address, *ONE_STREAM, *BRIEF, "--output", folder / "net.json"), 1)
+    assert re.search(r"loopback, client to server +[\d.]+.* Gbit/s", out) and "Saved" not in out
+    assert str(folder) in err.splitlines()[-1]
 
 
 @pytest.mark.parametrize("stop, code, reason", [(signal.SIGINT, 130, "interrupted"),
