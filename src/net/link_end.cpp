@@ -53,18 +53,42 @@ Outcome LinkEnd::metered(bool sends, Work work) {
     return outcome;
 }
 
-Outcome LinkEnd::exchange(const Transfer& transfer) {
+void LinkEnd::set_limits_for(const Transfer& transfer) {
     const auto timeout = connection_.timeout();
     connection_.set_limits(timeout, transfer.duration + 2 * transfer.warm_up() + 3 * timeout + Seconds(30));
+}
+
+Seconds LinkEnd::agree_on_start(const Transfer& transfer, CommonStart* start) {
+    if (start == nullptr) {
+        connection_.set_limits(client_idle_limit, client_idle_limit);  // the client may be waiting for a silent peer
+    }
+    const auto time = start != nullptr ? announce_start(connection_, *start) : await_start(connection_);
+    set_limits_for(transfer);
+    return time;
+}
+
+Outcome LinkEnd::exchange(Transfer transfer, CommonStart* start) {
+    set_limits_for(transfer);
     const bool sends = (role_ == Role::client) != transfer.reverse;
+    const auto begin = [&] {
+        if (transfer.together) {
+            transfer.common_start = agree_on_start(transfer, start);
+        }
+    };
     if (transfer.kind == Kind::raw) {
         auto link = agree_on_frames(connection_, interface_, role_ == Role::client);
-        return metered(sends, [&] { return (sends ? send_frames : receive_frames)(connection_, link, transfer); });
+        return metered(sends, [&] {
+            begin();
+            return (sends ? send_frames : receive_frames)(connection_, link, transfer);
+        });
     }
     const auto stream_part = sends ? send_stream : receive_stream;
     const auto round_trip_part = sends ? ask_round_trips : answer_round_trips;
     const auto part = transfer.kind == Kind::stream ? stream_part : round_trip_part;
-    auto outcome = metered(sends, [&] { return part(connection_, transfer); });
+    auto outcome = metered(sends, [&] {
+        begin();
+        return part(connection_, transfer);
+    });
     if (transfer.kind == Kind::round_trip && interface_ && interface_->is_loopback && outcome.usage.wire_bytes) {
         *outcome.usage.wire_bytes /= 2;  // its counters hold the replies too
     }

@@ -56,10 +56,10 @@ void Peer::begin_request(const ControlMessage& request) {
     since_request_ = {};
 }
 
-Measurement Peer::measure(const Transfer& transfer) {
+Measurement Peer::measure(const Transfer& transfer, CommonStart& start) {
     begin_request(message_of(transfer));
     Measurement measurement{.transfer = transfer, .link_header_bytes = link_header_bytes_of(end_)};
-    measurement.client = end_.exchange(transfer);
+    measurement.client = end_.exchange(transfer, &start);
     measurement.server = outcome_from(connection_->expect("outcome"));
     check_accounts(measurement);
     return measurement;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "slotbench/host/process.hpp"
+#include "slotbench/net/common_start.hpp"
 #include "slotbench/net/frame_ledger.hpp"
 #include "slotbench/net/payload.hpp"
 #include "slotbench/net/rate_sampler.hpp"
@@ -187,7 +188,7 @@ private:
     bool take_batch() {
         host::throw_if_stopped();
         const auto frames = link_.socket->receive(frame_retry);
-        const auto now = clock_.elapsed();
+        const auto now = steady_time();
         std::size_t bytes = 0;
         for (const auto& frame : frames) {
             bytes += ledger_.take(frame);
@@ -212,7 +213,6 @@ private:
     RateSampler sampler_;
     std::uint32_t window_ = 1;
     std::uint32_t credited_at_ = 0;
-    host::Stopwatch clock_;
     host::Stopwatch since_frame_;
 };
 

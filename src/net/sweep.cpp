@@ -65,6 +65,18 @@ struct SweepPath {
     }
 };
 
+/// Keeps the other transfers from waiting for one that has failed.
+class ReleaseAtEnd {
+public:
+    explicit ReleaseAtEnd(CommonStart& start) : start_(start) {}
+    ~ReleaseAtEnd() { start_.release(); }
+    ReleaseAtEnd(const ReleaseAtEnd&) = delete;
+    ReleaseAtEnd& operator=(const ReleaseAtEnd&) = delete;
+
+private:
+    CommonStart& start_;
+};
+
 /// The paths that one benchmark loads at the same time.
 using PathGroup = std::span<SweepPath>;
 
@@ -249,11 +261,16 @@ private:
         keep_peers_alive();
         throw_if_failed(group);
         std::vector<Measurement> measurements(group.size());
+        CommonStart start(group.size());
+        const auto measure_one = [&](std::size_t index) {
+            const ReleaseAtEnd release(start);
+            group[index].attempt([&] { measurements[index] = group[index].peer->measure(transfer, start); });
+        };
         std::vector<std::future<void>> running;
+        running.reserve(group.size());
+        const ReleaseAtEnd release(start);  // a thread may fail to start
         for (std::size_t index = 0; index < group.size(); ++index) {
-            running.push_back(std::async(std::launch::async, [&, index] {
-                group[index].attempt([&] { measurements[index] = group[index].peer->measure(transfer); });
-            }));
+            running.push_back(std::async(std::launch::async, measure_one, index));
         }
         for (auto& each : running) {
             each.get();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "slotbench/net/common_start.hpp"
 #include "slotbench/net/payload.hpp"
 #include "slotbench/net/rate_sampler.hpp"
 #include "slotbench/results/sampled.hpp"
@@ -91,14 +92,15 @@ Tally receive_stream(Connection& connection, const Transfer& transfer) {
     Tally tally;
     bool stopping = false;
     bool batching = false;
-    for (const host::Stopwatch clock; !checker.ended();) {
+    for (const auto began = steady_time(); !checker.ended();) {
         const auto size = connection.receive_some(buffer);
-        const auto now = clock.elapsed();
+        const auto now = steady_time();
         sampler.add(now, size, size < buffer.size());
         checker.take({buffer.data(), size});
         tally.payload_bytes += size;
         // On a fast link, waking for every message costs more than copying it. A slow one is read promptly.
-        if (!batching && !stopping && static_cast<double>(tally.payload_bytes) > MiB + fast_bytes_per_s * now.count()) {
+        if (!batching && !stopping &&
+            static_cast<double>(tally.payload_bytes) > MiB + fast_bytes_per_s * (now - began).count()) {
             connection.set_least_read(std::min<std::size_t>(8 * transfer.size_bytes, stream_read_bytes / 2));
             batching = true;
         }

@@ -1,5 +1,6 @@
 """Between network namespaces. These assert what holds under any load; scripts/versus-iperf3 has the known answer."""
 import json
+import os
 import re
 import signal
 
@@ -146,6 +147,26 @@ def test_three_hosts_run_alone_and_then_together_through_one_shaped_port(network
     assert len(parts) == 2 and min(parts) > 0 and sum(parts) == pytest.approx(together["value"], rel=1e-4)
     assert "10.77.0." not in json.dumps(result) and "10.77.1." not in json.dumps(result)
     assert "10.77.2." not in json.dumps(result)
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_the_sum_of_all_peers_stays_within_a_link_that_one_of_them_hogs(pair, reverse):
+    """The second peer gets the whole link as soon as the first stops, so windows that differ would count it twice."""
+    pair[0].run("ip link set lo down; ip address flush dev lo")
+    pair[1].run("ip address add 10.77.0.3/24 dev link0")
+    pair[reverse].run(f"""
+        ip link set link0 gso_max_segs 1
+        tc qdisc add dev link0 root handle 1: htb default 2
+        tc class add dev link0 parent 1: classid 1:1 htb rate 20mbit quantum 1514
+        tc class add dev link0 parent 1:1 classid 1:2 htb rate 19800kbit ceil 20mbit quantum 1514 prio 0
+        tc class add dev link0 parent 1:1 classid 1:3 htb rate 200kbit ceil 20mbit quantum 1514 prio 1
+        tc filter add dev link0 parent 1: u32 match ip {"src" if reverse else "dst"} 10.77.0.3 flowid 1:3""")
+    own_clock = ("unshare", "--time", "--monotonic", "1000") if os.path.exists("/proc/self/ns/time") else ()
+    with serving_on(pair[1], "0.0.0.0", launcher=own_clock) as server:
+        result, _ = run("10.77.0.2", "10.77.0.3", "--port", server.port, "--quick", "--only", "net-stream",
+                        "--timeout", 60, *["--reverse"] * reverse, host=pair[0])
+    # Load lowers the rate. It raises it only by what was read late, across the window's edge.
+    assert 0.001 < on_path(result, "all-peers")["headline"]["value"] <= 0.02 * 1.05
 
 
 def test_one_server_by_two_links_and_two_ip_versions(pair, network):

@@ -136,6 +136,13 @@ def test_a_link_that_dies_leaves_the_points_that_were_finished(tmp_path):
     assert text.count("slotbench: peer-1: the other end closed the connection") == 1
 
 
+def test_a_peer_that_dies_before_the_common_start_keeps_no_other_waiting():
+    with serving("--timeout", 60) as server:
+        with own_port(relay_to(server.port, bytearray(), cut_at=b"together=1")) as address:
+            result, _ = run(server.address, address, *ONE_STREAM, *BRIEF, code=1)
+    assert on_path(result, "all-peers")["reason"] == "it needs peer-2, which failed"
+
+
 def test_figures_that_cannot_be_saved_are_still_shown(tmp_path):
     folder = tmp_path / "stick"
     folder.mkdir()

@@ -17,9 +17,10 @@ using ::testing::ElementsAre;
 
 /// The samples of a receiver on a link of 1 Gbit/s. It reads every millisecond unless it is stalled, and then finds
 /// a queue.
-std::vector<double> sampled_with_stall(double stall_from_s, double stall_to_s) {
+std::vector<double> sampled_with_stall(double stall_from_s, double stall_to_s,
+                                       std::optional<Seconds> common_start = {}) {
     constexpr std::size_t most_per_read = 256 * KiB;
-    RateSampler sampler({.duration = Seconds(1)});
+    RateSampler sampler({.duration = Seconds(1), .common_start = common_start});
     std::size_t queued = 0;
     for (int ms = 0; !sampler.done(); ++ms) {
         queued += 125'000;
@@ -49,6 +50,20 @@ TEST(RateSampler, StartsThoughTheQueueNeverEmptiesAndOutlastsTheWindowForOtherPe
     }
     EXPECT_THAT(sampler.gbit_per_s(), Each(DoubleNear(2, 1e-6)));
     EXPECT_GT(ms, 1500);
+}
+
+TEST(RateSampler, AStallAcrossTheEdgeOfACommonWindowAddsNothing) {
+    EXPECT_NEAR(stats::mean(sampled_with_stall(0.45, 0.53, Seconds(0))), 1, 1e-3);
+}
+
+TEST(RateSampler, StreamsThatTakeTurnsOnALinkAddUpToIt) {
+    const Transfer transfer{.duration = Seconds(1), .together = true, .common_start = Seconds(100)};
+    RateSampler early(transfer);
+    RateSampler late(transfer);
+    for (int ms = 1; ms < 5000 && !late.done(); ++ms) {
+        (ms < 900 || (ms % 4 == 0 && !early.done()) ? early : late).add(Seconds(100 + ms * 1e-3), 125'000, true);
+    }
+    EXPECT_NEAR(stats::mean(early.gbit_per_s()) + stats::mean(late.gbit_per_s()), 1, 2e-3);
 }
 
 std::vector<std::byte> stream_of_blocks(const std::vector<std::byte>& stamps) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "slotbench/net/common_start.hpp"
 #include "slotbench/net/connection.hpp"
 #include "slotbench/net/interface_device.hpp"
 #include "slotbench/net/transfer.hpp"
@@ -9,6 +10,9 @@
 namespace slotbench::net {
 
 inline constexpr std::uint64_t protocol_version = 2;
+
+/// How long a client may say nothing between transfers, as it does while it measures other peers.
+inline constexpr host::Seconds client_idle_limit{180};
 
 enum class Role { client, server };
 
@@ -18,8 +22,8 @@ public:
     LinkEnd(Connection& connection, Role role, SysfsStandIn sysfs);
 
     /// Does this end's part of a transfer that both have agreed on. After Unsupported the connection can still be
-    /// used; after any other Error it cannot.
-    Outcome exchange(const Transfer& transfer);
+    /// used; after any other Error it cannot. For a transfer that runs together with others, the client gives `start`.
+    Outcome exchange(Transfer transfer, CommonStart* start = nullptr);
 
     [[nodiscard]] const std::optional<Interface>& network_interface() const { return interface_; }
     [[nodiscard]] const InterfaceDevice& device() const { return device_; }
@@ -27,6 +31,8 @@ public:
 private:
     struct Readings;
     [[nodiscard]] Readings read_meters() const;
+    void set_limits_for(const Transfer& transfer);
+    Seconds agree_on_start(const Transfer& transfer, CommonStart* start);
     template <class Work>
     Outcome metered(bool sends, Work work);
 

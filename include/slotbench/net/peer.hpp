@@ -20,7 +20,7 @@ public:
     Peer& operator=(const Peer&) = delete;
 
     /// After Unsupported the peer can still be used; after any other Error it cannot.
-    Measurement measure(const Transfer& transfer);
+    Measurement measure(const Transfer& transfer, CommonStart& start);
 
     /// How many CPUs other work keeps busy, on the busier of the two machines.
     std::optional<double> busy_cpus();

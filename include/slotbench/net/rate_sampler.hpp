@@ -9,12 +9,13 @@
 namespace slotbench::net {
 
 /// Turns a receiver's reads into rates over equal intervals, so that the samples' plain mean is bytes over time.
-/// A read's bytes are spread over the time since the read before it.
+/// A read's bytes are spread over the time since the read before it. Transfers with a common start share one window.
 class RateSampler {
 public:
     explicit RateSampler(const Transfer& transfer);
 
-    /// Notes a read that returned at `now`. `drained` says that it left nothing waiting.
+    /// Notes a read that returned at `now`, on the clock of the common start. `drained` says that it left nothing
+    /// waiting.
     void add(Seconds now, std::size_t bytes, bool drained);
 
     /// Whether the sender may stop.
@@ -33,6 +34,9 @@ private:
     std::optional<Seconds> window_start_;
     Seconds last_read_{};
     int reads_since_warm_up_ = 0;
+    bool common_window_ = false;
+    double backlog_bytes_ = 0;
+    int backlog_reads_ = 0;
     std::array<double, samples_per_point> bytes_{};
 };
 

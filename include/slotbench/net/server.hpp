@@ -14,8 +14,6 @@ namespace slotbench::net {
 inline constexpr std::size_t max_clients = 16;
 /// Connections that have not yet proved the token. The oldest makes way for a new one, so they lock nobody out.
 inline constexpr std::size_t max_strangers = 32;
-/// How long a client may say nothing between transfers, as it does while it measures other peers.
-inline constexpr host::Seconds client_idle_limit{180};
 
 struct ServerSettings {
     Endpoint endpoint{"127.0.0.1"};

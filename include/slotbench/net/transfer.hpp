@@ -31,6 +31,8 @@ struct Transfer {
     bool no_delay = false;
     /// Other peers are measured at the same time, so the load must outlast their timing too.
     bool together = false;
+    /// With `together`: when all began, on this end's steady clock. LinkEnd fills it in.
+    std::optional<Seconds> common_start;
 
     /// The untimed traffic before the samples, and after them where `together` is set.
     [[nodiscard]] Seconds warm_up() const { return std::min(duration / 4, Seconds(1)); }
