@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Optional
 
 from ansible_runs import BadInput, Plan, list_hosts, play
-from outcomes import LOG_FILE, REPORT_FILE, FleetFolder, Outcome
+from outcomes import LOG_FILE, REPORT_FILE, FleetFolder, Outcome, last_words
 
 ROOT = Path(__file__).resolve().parents[2]
+BAD_INPUT, LIMIT_MISSED = 2, 4  # slotbench's exit codes
 
 
 def positive(text: str) -> int:
@@ -57,6 +58,19 @@ def find_binary(chosen: Optional[Path]) -> Path:
     return binary.absolute()
 
 
+def check_run_arguments(binary: Path, arguments: list[str]) -> None:
+    """slotbench reads its arguments before it makes its folder, and looks for a device only after that. So with a
+    folder that cannot exist it measures nothing, and any other complaint holds for every host."""
+    nowhere = "/dev/null/slotbench-fleet"
+    try:
+        trial = subprocess.run([binary, "--output-dir", nowhere, *arguments], stdin=subprocess.DEVNULL,
+                               capture_output=True, encoding="utf-8", errors="replace", timeout=60)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise BadInput(f"{binary} must run on this machine too: {error}") from error
+    if trial.returncode == BAD_INPUT and nowhere not in trial.stderr:
+        raise BadInput(f"slotbench refuses the RUN ARGS: {last_words(trial.stderr)}")
+
+
 def show(host: str, outcome: Outcome, width: int) -> str:
     """One line that cannot steer a terminal, whatever a host has sent."""
     line = f"{host:<{width}}  {outcome.status:<11}  {outcome.detail}".rstrip()
@@ -75,15 +89,31 @@ def measure(plan: Plan, folder: FleetFolder) -> None:
                 print(f"[{next(numbers)}/{len(plan.hosts)}] {line}", file=sys.stderr)
 
 
+def show_outliers(binary: Path, files: list[Path]) -> bool:
+    """Returns False if slotbench could not look for them."""
+    survey = subprocess.run([binary, "compare", "--outliers", *files], capture_output=True, encoding="utf-8")
+    if survey.returncode == BAD_INPUT and "--outliers needs results from" in survey.stderr:
+        print("Outliers were not sought: that takes three like machines.", flush=True)
+        return True
+    print(survey.stdout, end="", flush=True)
+    print(survey.stderr, end="", file=sys.stderr)
+    if survey.returncode in (0, LIMIT_MISSED):
+        return True
+    print(f"fleet: the search for outliers failed with exit {survey.returncode}.", file=sys.stderr)
+    return False
+
+
 def write_report(binary: Path, folder: FleetFolder) -> bool:
     """Reports on each host's latest attempt. Returns False if slotbench could not."""
+    folder.drop_lost_files()
+    folder.save()
     files = [folder.path / file for outcome in folder.outcomes.values() for file in outcome.files]
     (folder.path / REPORT_FILE).unlink(missing_ok=True)  # an earlier run's must not pass for this one's
     if not files:
         return True
-    survey = subprocess.run([binary, "compare", "--outliers", *files], capture_output=True, encoding="utf-8")
-    print(survey.stdout.rstrip() or "Outliers were not sought: that takes three like machines.", flush=True)
-    return subprocess.run([binary, "report", "--output", folder.path / REPORT_FILE, *files]).returncode == 0
+    surveyed = show_outliers(binary, files)
+    report = subprocess.run([binary, "report", "--output", folder.path / REPORT_FILE, *files])
+    return surveyed and report.returncode == 0
 
 
 def summarise(folder: FleetFolder, require_gpu: bool) -> bool:
@@ -100,6 +130,7 @@ def run_fleet(options: argparse.Namespace) -> int:
     folder = FleetFolder(options.output_dir.absolute())
     if options.retry:
         folder.load()
+        folder.drop_lost_files()
     folder.run_arguments = options.run_arguments or folder.run_arguments
     run_arguments = complete_run_arguments(folder.run_arguments)
     hosts = list_hosts(options.inventory, options.limit)
@@ -107,6 +138,7 @@ def run_fleet(options: argparse.Namespace) -> int:
         raise BadInput(f"none of these hosts was in the run in {folder.path}. Give the same -i as then.")
     hosts = [host for host in hosts if not folder.outcomes.get(host, Outcome()).succeeded(options.require_gpu)]
     binary = find_binary(options.binary)
+    check_run_arguments(binary, run_arguments)
     try:
         folder.path.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -10,8 +10,13 @@ trap 'exit 143' HUP INT TERM PIPE
 seconds=$1
 shift
 mkdir results
+began=$(date +%s)
 timeout --foreground --kill-after=10 "$seconds" ./slotbench run --output-dir results "$@" </dev/null >/dev/null 2>log
 status=$?
+# A run that timeout had to kill gives 137, but so does one killed for memory.
+if [ "$status" = 137 ] && [ $(($(date +%s) - began)) -gt "$seconds" ]; then
+    status=124
+fi
 tail -n 20 log >&2
 tar -cf - results | gzip | base64
 exit "$status"

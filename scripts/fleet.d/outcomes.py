@@ -57,6 +57,14 @@ def last_words(text: str) -> str:
     return (messages or lines or [""])[-1]
 
 
+def holds_json(file: Path) -> bool:
+    try:
+        json.loads(file.read_bytes())
+    except (OSError, ValueError):
+        return False
+    return True
+
+
 class FleetFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -70,6 +78,14 @@ class FleetFolder:
             self.outcomes = {host: Outcome(**outcome) for host, outcome in state["hosts"].items()}
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise BadInput(f"{self.path} holds no earlier run to retry ({error}). Give the same -o as then.") from error
+
+    def drop_lost_files(self) -> None:
+        """Fails each host whose result is gone or damaged, so that the report does without it and a retry runs it."""
+        for outcome in self.outcomes.values():
+            if lost := [file for file in outcome.files if not holds_json(self.path / file)]:
+                outcome.files = [file for file in outcome.files if file not in lost]
+                if outcome.succeeded(require_gpu=False):
+                    outcome.status, outcome.detail = "failed", f"its result is missing or damaged: {', '.join(lost)}"
 
     def save(self) -> None:
         hosts = {host: asdict(outcome) for host, outcome in self.outcomes.items()}

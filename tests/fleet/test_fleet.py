@@ -51,10 +51,10 @@ def test_three_hosts_report_while_one_is_down_and_a_retry_runs_only_that(lab):
     assert all(name in (out / "report.html").read_text() for name in ("node1", "node4"))
 
 
-def stand_in(folder, script):
-    """A program whose `run` is this script, and which otherwise is slotbench."""
+def stand_in(folder, script, command="run"):
+    """A program whose command is this script, and which otherwise is slotbench."""
     program = folder / "stand-in"
-    program.write_text(f'#!/bin/sh\n[ "$1" = run ] || exec "{BINARY}" "$@"\n{script}\n')
+    program.write_text(f'#!/bin/sh\n[ "$1" = {command} ] || exec "{BINARY}" "$@"\n{script}\n')
     program.chmod(0o755)
     return program
 
@@ -81,6 +81,45 @@ def test_with_no_inventory_it_measures_this_machine(tmp_path):
     assert "software" in done.stdout and (tmp_path / "results/fleet/report.html").exists()
 
 
+def test_a_typo_keeps_the_last_run_and_a_retry_replaces_a_lost_result(tmp_path):
+    out = tmp_path / "results/fleet"
+    assert "Outliers were not sought" in run_fleet(tmp_path, "--", *BRIEF_RUN, code=0).stdout
+    before = {name: (out / name).read_text() for name in ("fleet.state", "report.html")}
+    run_fleet(tmp_path, "--", "--quikc", code=2)
+    assert before == {name: (out / name).read_text() for name in before}
+
+    (file,) = out.glob("localhost/*.json")
+    file.unlink()
+    run_fleet(tmp_path, "--retry", code=0)
+    assert len(list(out.glob("localhost/*.json"))) == 1 and (out / "report.html").exists()
+
+
+def test_the_report_does_without_the_lost_result_of_a_host_that_is_not_run_again(tmp_path):
+    out = tmp_path / "results/fleet"
+    run_fleet(tmp_path, "--", *BRIEF_RUN, code=0)
+    state = json.loads((out / "fleet.state").read_text())
+    state["hosts"]["gone"] = {"status": "ok", "detail": "", "files": ["gone/a.json"]}
+    (out / "fleet.state").write_text(json.dumps(state))
+    assert "missing or damaged: gone/a.json" in run_fleet(tmp_path, "--retry", code=1).stdout
+    assert statuses(out) == {"localhost": "software", "gone": "failed"}
+    assert "localhost" in (out / "report.html").read_text()
+
+
+@pytest.mark.parametrize("compare_code, code", [(2, 1), (4, 0)])
+def test_what_compare_says_is_shown_and_only_its_errors_fail_the_fleet(tmp_path, compare_code, code):
+    program = stand_in(tmp_path, f"echo 'slotbench: its own words' >&2; exit {compare_code}", command="compare")
+    done = run_fleet(tmp_path, "--binary", program, "--", *BRIEF_RUN, code=code)
+    assert "its own words" in done.stderr and "three like machines" not in done.stdout
+    assert (tmp_path / "results/fleet/report.html").exists()
+
+
+@pytest.mark.parametrize("script, timeout, status", [("trap '' TERM; exec sleep 600", 1, "timed out"),
+                                                     ("kill -KILL $$", 600, "failed")])
+def test_a_killed_run_has_timed_out_only_if_its_time_was_up(tmp_path, script, timeout, status):
+    run_fleet(tmp_path, "--binary", stand_in(tmp_path, script), "--timeout", timeout, code=1)
+    assert statuses(tmp_path / "results/fleet") == {"localhost": status}
+
+
 def test_ctrl_c_ends_the_run_and_leaves_the_host_clean_and_ready_for_a_retry(tmp_path):
     program = stand_in(tmp_path, f'echo "$PWD" > {tmp_path}/new; mv {tmp_path}/new {tmp_path}/began; exec sleep 600')
     fleet = subprocess.Popen([ROOT / "scripts/fleet", "--binary", program], cwd=tmp_path,
@@ -97,6 +136,9 @@ def test_ctrl_c_ends_the_run_and_leaves_the_host_clean_and_ready_for_a_retry(tmp
     (("-j", "0"), "whole number"),
     (("--retry",), "no earlier run"),
     (("--", "--output=x.json"), "--output cannot be"),
+    (("--", "--quikc"), "--quikc"),
+    (("--", "cpu-host-latnecy"), "cpu-host-latnecy"),
+    (("--", "--precision", "fine"), "--precision takes"),
     (("--binary", "missing"), "not a program"),
 ])
 def test_bad_arguments_leave_nothing(tmp_path, arguments, complaint):
