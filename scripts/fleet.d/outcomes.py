@@ -125,7 +125,11 @@ class FleetFolder:
     def take_measurement(self, event: Event) -> Outcome:
         try:
             sent = unpack(event["stdout"])
-            devices: list[Any] = [json.loads(data)["device"] for data in sent.values()]
+            results: list[Any] = [json.loads(data) for data in sent.values()]
+            devices = [result["device"] for result in results]
+            unseen = " ".join(dict.fromkeys(warning["message"] for result in results
+                                            for warning in result.get("warnings", [])
+                                            if warning["code"] == "gpu_unseen"))
             names = ", ".join(device["name"] for device in devices)
             in_software = any(device["type"] == "software" for device in devices)
         except (ValueError, KeyError, TypeError, EOFError, OSError, tarfile.TarError, zlib.error) as error:
@@ -138,5 +142,8 @@ class FleetFolder:
         if not files:
             return Outcome("failed", "slotbench saved no result")
         if in_software:
-            return Outcome("software", f"a software device, so no GPU and no PCIe link was measured: {names}", files)
+            detail = f"a software device, so no GPU and no PCIe link was measured: {names}"
+            return Outcome("software", f"{detail}. {unseen}" if unseen else detail, files)
+        if unseen:
+            return Outcome("failed", unseen, files)
         return Outcome("ok", names, files)

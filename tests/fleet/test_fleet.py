@@ -11,6 +11,7 @@ import pytest
 
 from conftest import fleet_environment, run_fleet
 from harness import BINARY, ROOT, load_result
+from made_up_results import minimal
 from net_harness import wait_until
 from outcomes import folder_name, unpack
 
@@ -118,6 +119,21 @@ def test_what_compare_says_is_shown_and_only_its_errors_fail_the_fleet(tmp_path,
 def test_a_killed_run_has_timed_out_only_if_its_time_was_up(tmp_path, script, timeout, status):
     run_fleet(tmp_path, "--binary", stand_in(tmp_path, script), "--timeout", timeout, code=1)
     assert statuses(tmp_path / "results/fleet") == {"localhost": status}
+
+
+@pytest.mark.parametrize("kind, warning, status, code", [("discrete", "gpu_unseen", "failed", 1),
+                                                         ("software", "gpu_unseen", "software", 0),
+                                                         ("discrete", "another", "ok", 0)])
+def test_a_card_that_vulkan_does_not_see_fails_its_host(tmp_path, kind, warning, status, code):
+    message = "The GPU at 0000:41:00.0 has no driver."
+    result = {**minimal(), "warnings": [{"code": warning, "message": message}]}
+    result["device"]["type"] = kind
+    (tmp_path / "made.json").write_text(json.dumps(result))
+    program = stand_in(tmp_path, f"for card in a b; do cp {tmp_path}/made.json results/$card.json; done")
+    done = run_fleet(tmp_path, "--binary", program, code=code)
+    out = tmp_path / "results/fleet"
+    assert statuses(out) == {"localhost": status} and done.stdout.count(message) == (warning == "gpu_unseen")
+    assert len(list(out.glob("localhost/*.json"))) == 2 and (out / "report.html").exists()
 
 
 def test_ctrl_c_ends_the_run_and_leaves_the_host_clean_and_ready_for_a_retry(tmp_path):
