@@ -57,6 +57,14 @@ def last_words(text: str) -> str:
     return (messages or lines or [""])[-1]
 
 
+def holds_json(file: Path) -> bool:
+    try:
+        json.loads(file.read_bytes())
+    except (OSError, ValueError):
+        return False
+    return True
+
+
 class FleetFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -70,6 +78,14 @@ class FleetFolder:
             self.outcomes = {host: Outcome(**outcome) for host, outcome in state["hosts"].items()}
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise BadInput(f"{self.path} holds no earlier run to retry ({error}). Give the same -o as then.") from error
+
+    def drop_lost_files(self) -> None:
+        """Fails each host whose result is gone or damaged, so that the report does without it and a retry runs it."""
+        for outcome in self.outcomes.values():
+            if lost := [file for file in outcome.files if not holds_json(self.path / file)]:
+                outcome.files = [file for file in outcome.files if file not in lost]
+                if outcome.succeeded(require_gpu=False):
+                    outcome.status, outcome.detail = "failed", f"its result is missing or damaged: {', '.join(lost)}"
 
     def save(self) -> None:
         hosts = {host: asdict(outcome) for host, outcome in self.outcomes.items()}
@@ -109,7 +125,11 @@ class FleetFolder:
     def take_measurement(self, event: Event) -> Outcome:
         try:
             sent = unpack(event["stdout"])
-            devices: list[Any] = [json.loads(data)["device"] for data in sent.values()]
+            results: list[Any] = [json.loads(data) for data in sent.values()]
+            devices = [result["device"] for result in results]
+            unseen = " ".join(dict.fromkeys(warning["message"] for result in results
+                                            for warning in result.get("warnings", [])
+                                            if warning["code"] == "gpu_unseen"))
             names = ", ".join(device["name"] for device in devices)
             in_software = any(device["type"] == "software" for device in devices)
         except (ValueError, KeyError, TypeError, EOFError, OSError, tarfile.TarError, zlib.error) as error:
@@ -122,5 +142,8 @@ class FleetFolder:
         if not files:
             return Outcome("failed", "slotbench saved no result")
         if in_software:
-            return Outcome("software", f"a software device, so no GPU and no PCIe link was measured: {names}", files)
+            detail = f"a software device, so no GPU and no PCIe link was measured: {names}"
+            return Outcome("software", f"{detail}. {unseen}" if unseen else detail, files)
+        if unseen:
+            return Outcome("failed", unseen, files)
         return Outcome("ok", names, files)

@@ -65,6 +65,18 @@ struct SweepPath {
     }
 };
 
+/// Keeps the other transfers from waiting for one that has failed.
+class ReleaseAtEnd {
+public:
+    explicit ReleaseAtEnd(CommonStart& start) : start_(start) {}
+    ~ReleaseAtEnd() { start_.release(); }
+    ReleaseAtEnd(const ReleaseAtEnd&) = delete;
+    ReleaseAtEnd& operator=(const ReleaseAtEnd&) = delete;
+
+private:
+    CommonStart& start_;
+};
+
 /// The paths that one benchmark loads at the same time.
 using PathGroup = std::span<SweepPath>;
 
@@ -97,6 +109,9 @@ std::optional<results::NetInterface> record_for(PathGroup group, Kind kind, bool
     for (const auto& path : group.subspan(1)) {
         if (!record || !path.record || path.record->name != record->name) {
             return std::nullopt;
+        }
+        if (path.record->server_ntb != record->server_ntb) {
+            record->server_ntb.reset();
         }
     }
     if (record && kind == Kind::raw) {
@@ -151,6 +166,12 @@ private:
         const auto twin = std::ranges::find_if(
             paths_, [&](const SweepPath& other) { return other.peer && other.peer->identity() == peer->identity(); });
         record.same_server_as = twin == paths_.end() ? "" : twin->name;
+        if (peer->is_simulated() && result_.source != results::Source::simulated) {
+            result_.source = results::Source::simulated;
+            result_.warnings.push_back(
+                {"simulated",
+                 fmt::format("This is a simulation: the devices of {} are those of a stand-in for /sys.", path.name)});
+        }
         path.peer = std::move(peer);
     }
 
@@ -240,11 +261,16 @@ private:
         keep_peers_alive();
         throw_if_failed(group);
         std::vector<Measurement> measurements(group.size());
+        CommonStart start(group.size());
+        const auto measure_one = [&](std::size_t index) {
+            const ReleaseAtEnd release(start);
+            group[index].attempt([&] { measurements[index] = group[index].peer->measure(transfer, start); });
+        };
         std::vector<std::future<void>> running;
+        running.reserve(group.size());
+        const ReleaseAtEnd release(start);  // a thread may fail to start
         for (std::size_t index = 0; index < group.size(); ++index) {
-            running.push_back(std::async(std::launch::async, [&, index] {
-                group[index].attempt([&] { measurements[index] = group[index].peer->measure(transfer); });
-            }));
+            running.push_back(std::async(std::launch::async, measure_one, index));
         }
         for (auto& each : running) {
             each.get();

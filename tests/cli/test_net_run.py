@@ -1,6 +1,7 @@
 """`net run` over loopback: what it records, and what it does when the server or the link misbehaves."""
 import contextlib
 import json
+import re
 import signal
 import socket
 import statistics
@@ -135,6 +136,22 @@ def test_a_link_that_dies_leaves_the_points_that_were_finished(tmp_path):
     assert text.count("slotbench: peer-1: the other end closed the connection") == 1
 
 
+def test_a_peer_that_dies_before_the_common_start_keeps_no_other_waiting():
+    with serving("--timeout", 60) as server:
+        with own_port(relay_to(server.port, bytearray(), cut_at=b"together=1")) as address:
+            result, _ = run(server.address, address, *ONE_STREAM, *BRIEF, code=1)
+    assert on_path(result, "all-peers")["reason"] == "it needs peer-2, which failed"
+
+
+def test_figures_that_cannot_be_saved_are_still_shown(tmp_path):
+    folder = tmp_path / "stick"
+    folder.mkdir()
+    with own_port(lambda client: (folder.rmdir(), client.close())) as address:  # after the check, before any save
+        out, err = finish(start("run", address, *ONE_STREAM, *BRIEF, "--output", folder / "net.json"), 1)
+    assert re.search(r"loopback, client to server +[\d.]+.* Gbit/s", out) and "Saved" not in out
+    assert str(folder) in err.splitlines()[-1]
+
+
 @pytest.mark.parametrize("stop, code, reason", [(signal.SIGINT, 130, "interrupted"),
                                                 (signal.SIGTERM, 143, "terminated")])
 def test_a_signal_ends_a_long_point_and_the_run_is_saved(tmp_path, stop, code, reason):
@@ -170,3 +187,8 @@ def test_bad_arguments_are_refused_before_anything_is_measured(tmp_path, argumen
 def test_no_delay_is_an_option_so_that_such_runs_are_not_pooled_with_others():
     result, _ = run("--quick", "--only", "net-stream", "--duration", 0.1, "--no-delay")
     assert result["options"]["no_delay"] is True
+
+
+def test_a_duration_is_recorded_only_where_it_was_given():
+    assert run(*ONE_STREAM, *BRIEF)[0]["options"]["duration_s"] == 0.04
+    assert "duration_s" not in run(*ONE_STREAM, "--timeout", 60)[0]["options"]

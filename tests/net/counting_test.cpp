@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "slotbench/net/frame_ledger.hpp"
+#include "slotbench/net/interface_device.hpp"
+#include "slotbench/net/link_end.hpp"
 #include "slotbench/net/payload.hpp"
 #include "slotbench/net/points.hpp"
 #include "slotbench/net/rate_sampler.hpp"
@@ -15,9 +17,10 @@ using ::testing::ElementsAre;
 
 /// The samples of a receiver on a link of 1 Gbit/s. It reads every millisecond unless it is stalled, and then finds
 /// a queue.
-std::vector<double> sampled_with_stall(double stall_from_s, double stall_to_s) {
+std::vector<double> sampled_with_stall(double stall_from_s, double stall_to_s,
+                                       std::optional<Seconds> common_start = {}) {
     constexpr std::size_t most_per_read = 256 * KiB;
-    RateSampler sampler({.duration = Seconds(1)});
+    RateSampler sampler({.duration = Seconds(1), .common_start = common_start});
     std::size_t queued = 0;
     for (int ms = 0; !sampler.done(); ++ms) {
         queued += 125'000;
@@ -47,6 +50,20 @@ TEST(RateSampler, StartsThoughTheQueueNeverEmptiesAndOutlastsTheWindowForOtherPe
     }
     EXPECT_THAT(sampler.gbit_per_s(), Each(DoubleNear(2, 1e-6)));
     EXPECT_GT(ms, 1500);
+}
+
+TEST(RateSampler, AStallAcrossTheEdgeOfACommonWindowAddsNothing) {
+    EXPECT_NEAR(stats::mean(sampled_with_stall(0.45, 0.53, Seconds(0))), 1, 1e-3);
+}
+
+TEST(RateSampler, StreamsThatTakeTurnsOnALinkAddUpToIt) {
+    const Transfer transfer{.duration = Seconds(1), .together = true, .common_start = Seconds(100)};
+    RateSampler early(transfer);
+    RateSampler late(transfer);
+    for (int ms = 1; ms < 5000 && !late.done(); ++ms) {
+        (ms < 900 || (ms % 4 == 0 && !early.done()) ? early : late).add(Seconds(100 + ms * 1e-3), 125'000, true);
+    }
+    EXPECT_NEAR(stats::mean(early.gbit_per_s()) + stats::mean(late.gbit_per_s()), 1, 2e-3);
 }
 
 std::vector<std::byte> stream_of_blocks(const std::vector<std::byte>& stamps) {
@@ -108,6 +125,23 @@ TEST(FrameLedger, AllowsPaddingButNotAShortOrStalePayload) {
     EXPECT_FALSE(damaged_by(padded));
     EXPECT_TRUE(damaged_by(plan.payload_of(1).first(9)));
     EXPECT_TRUE(damaged_by(plan.payload_of(0)));
+}
+
+TEST(QueueCounters, AFrameReceivedByDmaCountsOnceHoweverTheKernelCountsIt) {
+    const auto by_dma = [](const std::string& received) {
+        return parse_queue_stats(received + "\ntx_memcpy - 0\ntx_async - 0").value_or(QueueCounters{}).received.by_dma;
+    };
+    EXPECT_EQ(by_dma("rx_pkts - 40\nrx_memcpy - 10\nrx_async - 60"), 30U);
+    EXPECT_EQ(by_dma("rx_pkts - 40\nrx_memcpy - 10\nrx_async - 30"), 30U);
+    EXPECT_EQ(by_dma("rx_pkts - 11\nrx_memcpy - 10\nrx_async - 0"), 0U);  // read in the middle of a copy
+    EXPECT_EQ(by_dma("rx_pkts - 11\nrx_memcpy - 12\nrx_async - 2"), 0U);
+}
+
+TEST(SystemCpu, NeedsEnoughTicksAndIsNeverBelowTheThreads) {
+    EXPECT_EQ(trusted_system_cpu_s(Seconds(0.07), Seconds(0.01)), std::nullopt);
+    EXPECT_EQ(trusted_system_cpu_s(Seconds(0.4), Seconds(0.6)), std::nullopt);
+    EXPECT_EQ(trusted_system_cpu_s(Seconds(0.4), Seconds(0.405)), 0.405);
+    EXPECT_EQ(trusted_system_cpu_s(Seconds(0.9), Seconds(0.4)), 0.9);
 }
 
 TEST(Points, HeadersOnAnNtbCostWhatIdtReported) {

@@ -14,8 +14,6 @@ namespace slotbench::net {
 inline constexpr std::size_t max_clients = 16;
 /// Connections that have not yet proved the token. The oldest makes way for a new one, so they lock nobody out.
 inline constexpr std::size_t max_strangers = 32;
-/// How long a client may say nothing between transfers, as it does while it measures other peers.
-inline constexpr host::Seconds client_idle_limit{180};
 
 struct ServerSettings {
     Endpoint endpoint{"127.0.0.1"};
@@ -53,8 +51,9 @@ private:
     void accept_visitor();
     void forget_visitors();
     void attend(Visitor& visitor);
-    void admit(Visitor& visitor);
-    void answer_requests(Connection& connection) const;
+    /// Returns the challenge that the visitor answered.
+    std::string admit(Visitor& visitor);
+    void serve_client(Connection& connection, const std::string& challenge) const;
 
     ServerSettings settings_;
     Listener listener_;

@@ -30,12 +30,14 @@ struct NetCost {
         field("sender_cpu_us_per_kib", self.sender_cpu_us_per_kib, "The sender's CPU time for each KiB of payload");
         field("receiver_cpu_us_per_kib", self.receiver_cpu_us_per_kib, "The receiver's likewise");
         field("sender_system_cpu_us_per_kib", self.sender_system_cpu_us_per_kib,
-              "The sending machine's busy time on all CPUs, interrupts and other programs included");
+              "The sending machine's busy time on all CPUs, interrupts and other programs included; null if too few "
+              "clock ticks back it");
         field("receiver_system_cpu_us_per_kib", self.receiver_system_cpu_us_per_kib,
               "The receiving machine's likewise");
         field("header_percent_calculated", self.header_percent_calculated,
               "Headers' share of the wire if no two messages share a frame");
-        field("header_percent_measured", self.header_percent_measured, "Their share by the interface's counters");
+        field("header_percent_measured", self.header_percent_measured,
+              "Their share of the bytes that the interface counted; below the wire's where an offload hides segments");
         field("sender_dma_share", self.sender_dma_share, "NTB: of the frames sent, the share that DMA moved", if_set);
         field("receiver_dma_share", self.receiver_dma_share, "NTB: likewise of the frames received", if_set);
         field("frames_sent", self.frames_sent, "Raw frames that left the sender", if_set);
@@ -72,6 +74,8 @@ struct NetInterface {
     std::vector<PciDevice> pci_path;
     std::string attachment;
     std::optional<NtbTransport> ntb;
+    std::optional<NtbTransport> server_ntb;
+    std::optional<std::uint32_t> ntb_perf_threads;
     std::string congestion_control;
     std::optional<bool> no_delay;
     std::optional<bool> same_host;
@@ -86,6 +90,8 @@ struct NetInterface {
         field("pci_path", self.pci_path, "The PCI functions from the root port down to its device", if_set);
         field("attachment", self.attachment, "What that device hangs on, in the words of slot.attachment", if_set);
         field("ntb", self.ntb, "Set where the interface is a non-transparent bridge", if_set);
+        field("server_ntb", self.server_ntb, "Likewise for the server's interface", if_set);
+        field("ntb_perf_threads", self.ntb_perf_threads, "The threads that ntb_perf wrote with", if_set);
         field("congestion_control", self.congestion_control, "TCP's algorithm", if_set);
         field("no_delay", self.no_delay, "Whether TCP_NODELAY was on", if_set);
         field("same_host", self.same_host, "True where both ends shared their CPUs", if_set);
