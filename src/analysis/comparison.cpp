@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "slotbench/analysis/conditions.hpp"
 #include "slotbench/analysis/identity.hpp"
 
 namespace slotbench::analysis {
@@ -22,27 +23,33 @@ Contrast contrast_between(const Result& a, const Result& b) {
     if (!crosses_pcie(a) || !crosses_pcie(b)) {
         return Contrast::no_link;
     }
-    if (gpu_model(a) != gpu_model(b)) {
+    if (gpu_models_differ(a, b)) {
         return Contrast::gpu_model;
     }
     if (machine_key(a) != machine_key(b) || (a.source == Source::published) != (b.source == Source::published)) {
         return Contrast::machine;
     }
-    return slot_key(a) == slot_key(b) ? Contrast::same_slot : Contrast::slot;
+    return is_same_slot(a, b) ? Contrast::same_slot : Contrast::slot;
 }
 
 void warn_of_contrast(const Result& a, const Result& b, Contrast contrast, Warnings& warnings) {
     if (contrast == Contrast::no_link) {
         warnings.push_back({"no_pcie_link", "A result here crossed no PCIe link, so no difference is due to a slot."});
     }
-    if (a.device && b.device && gpu_model(a) != gpu_model(b)) {
+    if (a.device && b.device && gpu_models_differ(a, b)) {
+        const auto name = gpu_model(a) == gpu_model(b) ? gpu_model_and_id : gpu_model;
         warnings.push_back({"gpu_differs", fmt::format("The GPU models differ ({} against {}), so a difference may be "
                                                        "the card's. Swap the cards between the slots, and run again.",
-                                                       gpu_model(a), gpu_model(b))});
+                                                       name(a), name(b))});
     }
     if (machine_key(a) != machine_key(b)) {
         warnings.push_back({"machine_differs",
                             "The machines differ, so a difference may come from the CPU, the memory or the board."});
+    }
+    if (contrast == Contrast::same_slot && a.slot && b.slot && a.slot->link.load != b.slot->link.load) {
+        warnings.push_back(
+            {"link_differs", fmt::format("The link under load differs: {} against {}.", format_link(a.slot->link.load),
+                                         format_link(b.slot->link.load))});
     }
     if (a.source == Source::simulated || b.source == Source::simulated) {
         warnings.push_back({"simulated", "A result here is simulated: its slot is not the one that was measured."});
@@ -85,7 +92,21 @@ void add_difference(Comparison& comparison, const Figure& baseline, const Figure
         comparison.warnings.push_back({"sizes_differ", fmt::format("{} was measured at {} bytes against {}.",
                                                                    baseline.key.name, *first_size, *second_size)});
     }
+    const auto& first_memory = baseline.entry().memory;
+    const auto& second_memory = other.entry().memory;
+    if (first_memory && second_memory && first_memory->imported_from != second_memory->imported_from) {
+        comparison.warnings.push_back(
+            {"memory_differs",
+             fmt::format("{} had memory that bypasses the GPU's cache on one side only, which is the faster.",
+                         baseline.key.name)});
+    }
     comparison.differences.push_back(difference_of(baseline, other));
+}
+
+/// A published interconnect has none of the user's paths, so it is set against each that leaves the host.
+bool stands_for(const Figure& published, const Figure& measured) {
+    return published.published && !measured.published && published.key.name == measured.key.name &&
+           !published.key.path.empty() && measured.key.path != "loopback";
 }
 
 /// Of twenty benchmarks on equal slots, one passes a 95 % test by chance. So all share the 5 % (Bonferroni), but for
@@ -128,6 +149,28 @@ const Difference* Comparison::find(std::string_view name) const {
     return found == differences.end() ? nullptr : &*found;
 }
 
+std::optional<ChipsetStep> chipset_step(const Comparison& comparison) {
+    const auto& near = comparison.baseline->result().slot;
+    const auto& far = comparison.other->result().slot;
+    if (comparison.contrast != Contrast::slot || !near || !far || !near->chipset_hops ||
+        far->attachment != results::Attachment::chipset || near->attachment == results::Attachment::thunderbolt ||
+        far->switch_hops.value_or(0) != near->switch_hops.value_or(0)) {
+        return std::nullopt;
+    }
+    const bool whole = *near->chipset_hops == 0;
+    if (!far->chipset_hops) {
+        return whole ? std::optional(ChipsetStep{whole}) : std::nullopt;
+    }
+    return *far->chipset_hops > *near->chipset_hops
+               ? std::optional(ChipsetStep{whole, *far->chipset_hops - *near->chipset_hops})
+               : std::nullopt;
+}
+
+bool shows_whole_chipset(const Comparison& comparison) {
+    const auto step = chipset_step(comparison);
+    return step && step->whole;
+}
+
 Comparison compare_pools(const Pool& baseline, const Pool& other) {
     Comparison comparison{&baseline, &other, baseline.label, other.label,
                           contrast_between(baseline.result(), other.result())};
@@ -138,7 +181,16 @@ Comparison compare_pools(const Pool& baseline, const Pool& other) {
     for (const auto& figure : baseline.figures) {
         if (const auto match = unmatched.extract(figure.key)) {
             add_difference(comparison, figure, *match.mapped());
-        } else if (!figure.published) {
+            continue;
+        }
+        const auto count = comparison.differences.size();
+        for (const auto& candidate : other.figures) {
+            if (stands_for(figure, candidate) || stands_for(candidate, figure)) {
+                add_difference(comparison, figure, candidate);
+                unmatched.erase(candidate.key);
+            }
+        }
+        if (!figure.published && comparison.differences.size() == count) {
             only_in_baseline.push_back(key_text(figure.key));
         }
     }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <algorithm>
 #include <tuple>
 
 namespace slotbench::analysis {
@@ -10,56 +10,6 @@ namespace {
 
 using results::Attachment;
 using results::Result;
-
-std::string setting_text(const std::string& value) {
-    return value.empty() ? "unknown" : value;
-}
-
-std::string setting_text(bool value) {
-    return value ? "yes" : "no";
-}
-
-template <class Number>
-std::string setting_text(Number value) {
-    return fmt::to_string(value);
-}
-
-template <class T>
-std::string setting_text(const std::vector<T>& values) {
-    std::string text;
-    for (const auto& value : values) {
-        text += (text.empty() ? "" : ",") + setting_text(value);
-    }
-    return setting_text(text);
-}
-
-template <class T>
-std::string setting_text(const std::optional<T>& value) {
-    return value ? setting_text(*value) : "unknown";
-}
-
-/// "name value, ..." for a record that lists its fields.
-template <class Record>
-std::string record_text(const Record& record) {
-    std::string text;
-    Record::fields(record, [&](const char* key, const auto& member, const auto&... /*rest*/) {
-        text += fmt::format("{}{} {}", text.empty() ? "" : ", ", key, setting_text(member));
-    });
-    return text;
-}
-
-/// A host-to-host result has no slot; what it went through stands in for one.
-std::string interfaces_text(const Result& result) {
-    std::set<std::string> described;
-    for (const auto& benchmark : result.benchmarks) {
-        if (const auto& used = benchmark.net_interface) {
-            described.insert(fmt::format("{} on {} ({}, MTU {}{})", benchmark.path, setting_text(used->name),
-                                         setting_text(used->driver), setting_text(used->mtu),
-                                         used->ntb ? ", " + record_text(*used->ntb) : ""));
-        }
-    }
-    return setting_text(fmt::to_string(fmt::join(described, "; ")));
-}
 
 int distance_of(Attachment attachment) {
     switch (attachment) {
@@ -85,7 +35,26 @@ auto nearness_of(const Result& result) {
     const auto gpu_node = result.device ? result.device->numa_node : std::nullopt;
     const bool far_node = gpu_node && result.options.numa_node && *gpu_node != *result.options.numa_node;
     return std::tuple(distance_of(slot.attachment), slot.chipset_hops.value_or(0), slot.switch_hops.value_or(0),
-                      far_node, -slot.link.best.gb_per_s().value_or(0));
+                      far_node, -slot.link.best.gb_per_s().value_or(0), -slot.link.load.gb_per_s().value_or(0));
+}
+
+std::string gpu_id(const Result& result) {
+    return result.device ? result.device->id.value_or("") : "";
+}
+
+/// Below the root port, bus numbers change when any other card is added.
+std::string ports_key(const results::Slot& slot) {
+    constexpr std::size_t device_and_function = 4;
+    std::vector<std::string> ports{slot.path.front().address};
+    for (const auto& function : slot.path) {
+        const auto& address = function.address;
+        ports.push_back(address.substr(address.size() - std::min(address.size(), device_and_function)));
+    }
+    return key_from(ports);
+}
+
+bool hides_its_slot(const results::Slot& slot) {
+    return slot.attachment == Attachment::virtual_machine || slot.path.size() < 2;
 }
 
 }  // namespace
@@ -110,8 +79,25 @@ std::string gpu_model(const Result& result) {
     return result.device ? result.device->name : "";
 }
 
+std::string gpu_key(const Result& result) {
+    return key_from({gpu_model(result), gpu_id(result)});
+}
+
+std::string gpu_model_and_id(const Result& result) {
+    return gpu_model(result) + (gpu_id(result).empty() ? "" : " [" + gpu_id(result) + "]");
+}
+
+bool gpu_models_differ(const Result& a, const Result& b) {
+    return gpu_model(a) != gpu_model(b) || (!gpu_id(a).empty() && !gpu_id(b).empty() && gpu_id(a) != gpu_id(b));
+}
+
+std::string hardware_key(const Result& result) {
+    const auto& platform = result.platform;
+    return key_from({platform.name, platform.board.value_or(""), platform.cpu.value_or(""), gpu_key(result)});
+}
+
 std::string group_key(const Result& result) {
-    return key_from({machine_key(result), gpu_model(result), std::string(name_of(result.source))});
+    return key_from({machine_key(result), gpu_key(result), std::string(name_of(result.source))});
 }
 
 std::string slot_key(const Result& result) {
@@ -124,9 +110,23 @@ std::string slot_key(const Result& result) {
     }
     if (result.slot->path.empty()) {
         parts.insert(parts.end(), {result.slot->label, std::string(name_of(result.slot->attachment)),
-                                   setting_text(result.slot->chipset_hops), setting_text(result.slot->switch_hops)});
+                                   std::to_string(result.slot->chipset_hops.value_or(0)),
+                                   std::to_string(result.slot->switch_hops.value_or(0))});
     }
     return key_from(parts);
+}
+
+bool is_same_slot(const Result& a, const Result& b) {
+    if (!a.slot || !b.slot || a.slot->path.empty() || b.slot->path.empty()) {
+        return slot_key(a) == slot_key(b);
+    }
+    const auto& first = *a.slot;
+    const auto& second = *b.slot;
+    const bool both_stated =
+        first.attachment_basis == results::Basis::user && second.attachment_basis == results::Basis::user;
+    const bool told_apart = (both_stated && first.attachment != second.attachment) ||
+                            ((hides_its_slot(first) || hides_its_slot(second)) && first.label != second.label);
+    return !told_apart && ports_key(first) == ports_key(second);
 }
 
 std::string slot_name(const Result& result) {
@@ -151,34 +151,6 @@ std::string platform_name(const Result& result) {
 
 bool crosses_pcie(const Result& result) {
     return result.device && result.device->crosses_pcie;
-}
-
-std::vector<Condition> conditions_of(const Result& result) {
-    static const results::Device no_device;
-    const auto& device = result.device ? *result.device : no_device;
-    const auto& platform = result.platform;
-    std::vector<Condition> conditions{
-        {"driver_differs", "driver", setting_text(device.driver)},
-        {"bios_differs", "BIOS", setting_text(platform.bios)},
-        {"display_differs", "display use", setting_text(device.drives_display)},
-        {"numa_differs", "GPU's NUMA node", setting_text(device.numa_node)},
-        {"settings_differ", "IOMMU", setting_text(platform.iommu)},
-        {"settings_differ", "ASPM policy", setting_text(platform.aspm_policy)},
-        {"settings_differ", "power plan", setting_text(platform.power_plan)},
-        {"interface_differs", "network interface", interfaces_text(result)},
-    };
-    results::Options::fields(result.options, [&](const char* key, const auto& member, const auto&... /*rest*/) {
-        conditions.push_back({"options_differ", std::string("option ") + key, setting_text(member)});
-    });
-    return conditions;
-}
-
-std::string conditions_key(const Result& result) {
-    std::vector<std::string> values;
-    for (auto& condition : conditions_of(result)) {
-        values.push_back(std::move(condition.value));
-    }
-    return key_from(values);
 }
 
 bool is_nearer_cpu(const Result& first, const Result& second) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "slotbench/analysis/conditions.hpp"
 #include "slotbench/analysis/floors.hpp"
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/stats/order.hpp"
@@ -29,13 +30,9 @@ using Cohort = std::map<std::size_t, std::vector<Reading>>;
 
 /// Driver and BIOS are left out, since a stray one is what the user is looking for.
 std::string position_key(const results::Result& result) {
-    auto options = result.options;
-    options.quick = false;
-    options.precision_percent.reset();
     const auto address = result.device ? result.device->address.value_or("") : "";
-    return key_from({result.platform.name, result.platform.board.value_or(""), result.platform.cpu.value_or(""),
-                     gpu_model(result), address.empty() ? slot_name(result) : address,
-                     std::string(name_of(result.source)), conditions_key({.options = options})});
+    return key_from({hardware_key(result), address.empty() ? slot_name(result) : address,
+                     std::string(name_of(result.source)), measuring_options_key(result)});
 }
 
 /// Where times are equal or missing, the middle one.
@@ -73,6 +70,7 @@ Survey survey_of(std::span<const Run> runs) {
     std::map<std::string, std::size_t> gpu_numbers;
     std::map<std::size_t, const Run*> unjudged;
     std::map<std::string, Cohort> cohorts;
+    std::map<std::pair<std::size_t, std::string>, Failure> newest_attempts;
     for (const auto& run : runs) {
         const auto& result = run.result;
         if (!result.device || result.source == results::Source::published) {
@@ -83,6 +81,13 @@ Survey survey_of(std::span<const Run> runs) {
         const auto name = key_from({machine, result.device->address.value_or(slot_name(result))});
         const auto gpu = gpu_numbers.try_emplace(name, gpu_numbers.size()).first->second;
         unjudged.emplace(gpu, &run);
+        for (const auto& entry : result.benchmarks) {
+            auto& newest = newest_attempts[{gpu, entry.name}];
+            if (newest.run == nullptr || std::tuple(result.time, entry.went_wrong()) >
+                                             std::tuple(newest.run->result.time, newest.benchmark->went_wrong())) {
+                newest = {&run, &entry};
+            }
+        }
         const auto position = position_key(result);
         for (const auto& figure : pool_of({&run}).figures) {
             cohorts[key_from({figure.key.name, figure.unit()}) + position][gpu].push_back(
@@ -90,6 +95,11 @@ Survey survey_of(std::span<const Run> runs) {
         }
     }
     Survey survey;
+    for (const auto& [key, attempt] : newest_attempts) {
+        if (attempt.benchmark->went_wrong()) {
+            survey.failures.push_back(attempt);
+        }
+    }
     std::set<std::size_t> outlying;
     for (const auto& [key, cohort] : cohorts) {
         if (cohort.size() >= least_peers) {

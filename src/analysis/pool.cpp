@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "slotbench/analysis/conditions.hpp"
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/stats/estimate.hpp"
 
@@ -33,18 +34,19 @@ struct Spread {
 };
 
 Spread spread_of(const Points& points) {
+    std::map<std::pair<double, std::optional<results::Interval>>, const Point*> distinct;
+    for (const auto* point : points) {
+        distinct.try_emplace({point->value.value_or(0), point->ci95}, point);
+    }
+    Spread spread{.independent_runs = distinct.size()};
     std::vector<double> values;
-    std::set<std::pair<double, std::optional<results::Interval>>> distinct;
-    for (const auto* point : points) {
-        values.push_back(point->value.value_or(0));
-        distinct.emplace(values.back(), point->ci95);
-    }
-    Spread spread{.mean = stats::mean(values), .independent_runs = distinct.size()};
-    spread.between_variance = distinct.size() > 1 ? stats::variance(values) : 0;
-    for (const auto* point : points) {
+    for (const auto& [key, point] : distinct) {
+        values.push_back(key.first);
         const double error = half_width_of(*point).value_or(0) / normal_95;
-        spread.within_variance += error * error / static_cast<double>(points.size());
+        spread.within_variance += error * error / static_cast<double>(distinct.size());
     }
+    spread.mean = stats::mean(values);
+    spread.between_variance = distinct.size() > 1 ? stats::variance(values) : 0;
     return spread;
 }
 
@@ -78,17 +80,48 @@ void summarise_figure(Figure& figure) {
     }
 }
 
+std::string loaded_link_text(const results::Result& result) {
+    return result.slot ? format_link(result.slot->link.load) : "";
+}
+
 std::string pool_key(const results::Result& result) {
     // A label of the user's may stand for what no tool can see, such as a riser; a platform's name, for a peer.
     return key_from({slot_key(result), slot_name(result), conditions_key(result),
-                     result.slot ? format_link(result.slot->link.best) : result.platform.name});
+                     result.slot ? format_link(result.slot->link.best) : result.platform.name,
+                     loaded_link_text(result)});
 }
+
+/// The runs of a pool in the making. Runs of different benchmarks may join it, but not of one by different methods.
+struct Members {
+    std::vector<const Run*> runs;
+    std::map<BenchmarkKey, std::string> methods;
+
+    bool admit(const Run& run) {
+        std::map<BenchmarkKey, std::string> own;
+        for (const auto& entry : run.result.benchmarks) {
+            if (entry.headline) {
+                const auto& [key, method] =
+                    *own.try_emplace({entry.name, entry.path, entry.direction}, method_key(entry)).first;
+                if (const auto known = methods.find(key); known != methods.end() && known->second != method) {
+                    return false;
+                }
+            }
+        }
+        methods.merge(own);
+        runs.push_back(&run);
+        return true;
+    }
+};
 
 /// All that might tell a pool from another with its label, the most telling first.
 std::vector<std::string> traits_of(const Pool& pool) {
     const auto& result = pool.result();
-    std::vector<std::string> traits{gpu_model(result), platform_name(result), result.platform.machine.value_or("?"),
-                                    result.device ? result.device->address.value_or("?") : ""};
+    std::vector<std::string> traits{gpu_model(result),
+                                    gpu_model_and_id(result),
+                                    platform_name(result),
+                                    result.platform.machine.value_or("?"),
+                                    result.device ? result.device->address.value_or("?") : "",
+                                    loaded_link_text(result)};
     for (const auto& condition : conditions_of(result)) {
         constexpr std::size_t longest_shown = 32;
         traits.push_back(condition.value.size() > longest_shown ? "" : condition.name + " " + condition.value);
@@ -190,19 +223,22 @@ Pool pool_of(std::vector<const Run*> runs) {
 
 std::vector<Pool> pools_of(std::vector<const Run*> runs) {
     std::ranges::stable_sort(runs, [](const Run* a, const Run* b) { return a->result.time < b->result.time; });
-    std::map<std::string, std::size_t> places;
-    std::vector<std::vector<const Run*>> members;
+    std::map<std::string, std::vector<std::size_t>> places;
+    std::vector<Members> members;
     for (const auto* run : runs) {
-        const auto place = places.try_emplace(pool_key(run->result), places.size()).first->second;
-        members.resize(places.size());
-        members[place].push_back(run);
+        auto& fitting = places[pool_key(run->result)];
+        if (std::ranges::none_of(fitting, [&](std::size_t place) { return members[place].admit(*run); })) {
+            fitting.push_back(members.size());
+            members.emplace_back().admit(*run);
+        }
     }
-    std::ranges::stable_sort(
-        members, [](const auto& a, const auto& b) { return is_nearer_cpu(a.front()->result, b.front()->result); });
+    std::ranges::stable_sort(members, [](const Members& a, const Members& b) {
+        return is_nearer_cpu(a.runs.front()->result, b.runs.front()->result);
+    });
     std::vector<Pool> pools;
     pools.reserve(members.size());
     for (auto& each : members) {
-        pools.push_back(pool_of(std::move(each)));
+        pools.push_back(pool_of(std::move(each.runs)));
     }
     make_labels_distinct(pools);
     return pools;

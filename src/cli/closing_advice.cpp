@@ -20,7 +20,8 @@ std::string closing_advice(const results::Result& just_measured, const std::opti
     const auto saved = load_neighbours(folder, saved_at.value_or(host::Path()));
     const auto group = analysis::group_around(latest, saved);
     if (group.comparisons.empty()) {
-        return report::wrapped(report::next_step(just_measured), "Next: ");
+        return report::wrapped(
+            group.warnings.empty() ? report::next_step(just_measured) : group.warnings.front().message, "Next: ");
     }
     return report::comparisons_text(group) +
            fmt::format("\nFor charts, run `slotbench report` on the folder {}\n", printable(host::path_text(folder)));

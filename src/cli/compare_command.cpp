@@ -33,6 +33,18 @@ double parse_fail_limit(std::string_view given) {
     return percent / 100;
 }
 
+/// A line for each benchmark that the baseline measured, and that went wrong on the other side.
+void add_breakdowns(const analysis::Group& group, const analysis::Comparison& comparison,
+                    std::vector<std::string>& lines) {
+    for (const auto& entry : comparison.other->runs.back()->result.benchmarks) {
+        if (entry.went_wrong() && comparison.baseline->find(entry.name) != nullptr) {
+            lines.push_back(fmt::format("{}, {}: {} failed: {}", group.title, report::comparison_heading(comparison),
+                                        analysis::key_text({entry.name, entry.path, entry.direction}),
+                                        entry.what_went_wrong()));
+        }
+    }
+}
+
 /// A line for each headline that is worse by more than the limit. A peer is expected to be slower than loopback.
 std::vector<std::string> limits_missed(const analysis::Study& study, double limit) {
     constexpr double rounding = 1e-12;
@@ -43,6 +55,7 @@ std::vector<std::string> limits_missed(const analysis::Study& study, double limi
             if (comparison.contrast == analysis::Contrast::net_paths) {
                 continue;
             }
+            add_breakdowns(group, comparison, lines);
             checked += comparison.differences.size();
             for (const auto& difference : comparison.differences) {
                 if (difference.worse_by() > limit + rounding) {
@@ -55,7 +68,7 @@ std::vector<std::string> limits_missed(const analysis::Study& study, double limi
             }
         }
     }
-    if (checked == 0) {
+    if (checked == 0 && lines.empty()) {
         throw Error(ExitCode::bad_input,
                     "--fail-above has no headline to check. Name two files that share a measured benchmark, the "
                     "earlier first.");
@@ -89,7 +102,9 @@ ExitCode compare_results(const CompareRequest& request) {
     for (const auto& line : missed) {
         print_problem(line);
     }
-    return missed.empty() && (!survey || survey->outliers.empty()) ? ExitCode::done : ExitCode::limit_missed;
+    return missed.empty() && (!survey || (survey->outliers.empty() && survey->failures.empty()))
+               ? ExitCode::done
+               : ExitCode::limit_missed;
 }
 
 }  // namespace

@@ -33,15 +33,6 @@ std::string report_format(const ReportRequest& request) {
     return format;
 }
 
-void refuse_to_replace_input(const host::Path& output, const Inputs& inputs) {
-    for (const auto& run : inputs.runs) {
-        if (std::error_code ignored; std::filesystem::equivalent(output, host::path_from(run.file), ignored)) {
-            throw Error(ExitCode::bad_input,
-                        fmt::format("the report would replace the result {}. Choose another --output.", run.file));
-        }
-    }
-}
-
 std::string rendered_report(const ReportRequest& request, const std::string& format, const Inputs& inputs) {
     if (format == "csv") {
         return report::csv_report(inputs.runs);
@@ -62,8 +53,11 @@ ExitCode write_report(const ReportRequest& request) {
     }
     const auto output = host::path_from(request.output.empty() ? "slotbench-report." + format : request.output);
     host::check_writable(output);
+    if (holds_result(output)) {
+        throw Error(ExitCode::bad_input,
+                    fmt::format("the report would replace the result {}. Choose another --output.", request.output));
+    }
     const auto inputs = load_inputs(request.paths);
-    refuse_to_replace_input(output, inputs);
     host::replace_file(output, rendered_report(request, format, inputs));
     if (!host::is_stream(output)) {
         print("Saved " + printable(host::path_text(std::filesystem::absolute(output).lexically_normal())) + "\n");

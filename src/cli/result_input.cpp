@@ -115,6 +115,14 @@ Inputs load_inputs(const std::vector<std::string>& paths) {
     return inputs;
 }
 
+bool holds_result(const host::Path& path) {
+    InputFile file{path};
+    if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored) && !host::is_stream(path)) {
+        read_input_file(file);
+    }
+    return file.result.has_value();
+}
+
 std::vector<analysis::Run> load_neighbours(const host::Path& folder, const host::Path& except) {
     constexpr std::size_t most_files = 200;
     constexpr auto largest_bytes = 4 * MiB;

@@ -23,12 +23,14 @@ namespace {
 struct RunTarget {
     gpu::DeviceInfo device;
     std::optional<host::NumaNode> node;
+    std::vector<results::Warning> machine_warnings;
 };
 
+bool is_all(const std::optional<std::string>& choice) {
+    return to_lower(trim(choice.value_or(""))) == "all";
+}
+
 void check_run_output(const RunOptions& options) {
-    const auto is_all = [](const std::optional<std::string>& choice) {
-        return to_lower(trim(choice.value_or(""))) == "all";
-    };
     if (options.output.file && (is_all(options.device) || is_all(options.numa))) {
         throw Error(
             ExitCode::bad_input,
@@ -56,27 +58,29 @@ void check_gpus_present(const RunOptions& options, const std::vector<gpu::Device
 std::vector<RunTarget> choose_targets(const RunOptions& options, const std::vector<gpu::DeviceInfo>& devices) {
     std::vector<RunTarget> targets;
     const auto nodes = host::numa_nodes(options.sysfs);
+    const auto unseen = is_all(options.device) ? suite::unseen_gpu_warnings(options.sysfs, describe_devices(devices))
+                                               : std::vector<results::Warning>();
     for (const auto& device : gpu::choose_devices(devices, options.device)) {
         const auto gpu_node = suite::gpu_numa_node(options.sysfs, gpu::describe_device(device));
         for (const auto& node : suite::choose_numa_nodes(options.numa, gpu_node, nodes)) {
-            targets.push_back({device, node});
+            targets.push_back({device, node, unseen});
         }
     }
     return targets;
 }
 
 /// Says on stderr why a run that reached its end is no success.
-ExitCode judge_run(const RunOptions& options, const results::Result& result) {
+ExitCode judge_run(const RunOptions& options, const results::Result& result, const suite::SlotWatch& watch) {
     auto code = ExitCode::done;
-    if (const auto shortfall =
-            options.expected_link ? suite::link_shortfall(*options.expected_link, result) : std::nullopt) {
+    if (const auto shortfall = options.expected_link
+                                   ? suite::link_shortfall(*options.expected_link, result, watch.links_under_load())
+                                   : std::nullopt) {
         print_problem(*shortfall);
         code = ExitCode::limit_missed;
     }
     for (const auto& benchmark : result.benchmarks) {
-        if (benchmark.status == results::Status::failed || benchmark.data_errors > 0) {
-            print_problem(benchmark.name +
-                          " failed: " + (benchmark.headline ? "data came back changed" : benchmark.reason));
+        if (benchmark.went_wrong()) {
+            print_problem(benchmark.name + " failed: " + benchmark.what_went_wrong());
             code = ExitCode::failed;
         }
     }
@@ -86,6 +90,7 @@ ExitCode judge_run(const RunOptions& options, const results::Result& result) {
 ExitCode measure_target(const RunOptions& options, const suite::Plan& plan, const RunTarget& target) {
     auto result = results::begin_result();
     result.source = options.sysfs ? results::Source::simulated : results::Source::measured;
+    result.warnings = target.machine_warnings;
     result.platform = host::describe_platform(options.sysfs);
     options.output.apply_names(result.platform);
     options.output.check_for(result.platform);
@@ -115,7 +120,7 @@ ExitCode measure_target(const RunOptions& options, const suite::Plan& plan, cons
         throw;
     }
     show_and_save();
-    const auto code = judge_run(options, result);
+    const auto code = judge_run(options, result, watch);
     if (code != ExitCode::failed) {
         options.output.show("\n" + closing_advice(result, output.path(), host::path_from(options.output.folder)));
     }

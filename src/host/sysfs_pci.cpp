@@ -121,6 +121,20 @@ std::optional<std::uint64_t> read_error_total(const Path& file) {
     return std::nullopt;
 }
 
+/// A port lists its services as ADDRESS:pcieNNN, and a root port's 002 is error reporting.
+bool lacks_error_service(const Path& port) {
+    const auto prefix = path_text(port.filename()) + ":pcie0";
+    bool has_services = false;
+    for (const auto& entry : entries_of(port)) {
+        const auto name = path_text(entry.filename());
+        if (name == prefix + "02") {
+            return false;
+        }
+        has_services = has_services || name.starts_with(prefix);
+    }
+    return has_services;
+}
+
 class SysfsPciBus final : public PciBus {
 public:
     SysfsPciBus(Path root, bool under_hypervisor) : root_(std::move(root)), under_hypervisor_(under_hypervisor) {}
@@ -160,7 +174,8 @@ public:
         PciFacts facts{.bar_bytes = read_largest_bar(folder),
                        .iommu = read_iommu_mode(folder),
                        .drives_display = read_display_state(folder),
-                       .vram_used_bytes = read_decimal<std::uint64_t>(folder / "mem_info_vram_used")};
+                       .vram_used_bytes = read_decimal<std::uint64_t>(folder / "mem_info_vram_used"),
+                       .errors_uncounted = lacks_error_service(folder)};
         std::error_code error;
         if (const auto driver = std::filesystem::read_symlink(folder / "driver", error); !error) {
             facts.driver = path_text(driver.filename());

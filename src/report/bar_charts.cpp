@@ -38,7 +38,7 @@ std::string bar_part_text(const analysis::Figure& figure) {
 Bar stacked_bar(const analysis::Group& group, const analysis::Comparison& comparison,
                 const analysis::Difference& latency) {
     const auto& result = comparison.other->result();
-    const bool chipset = result.slot && result.slot->attachment == results::Attachment::chipset;
+    const bool chipset = analysis::shows_whole_chipset(comparison);
     auto bar = plain_bar(*latency.other, group.title, marked(comparison_heading(comparison), result), baseline_style);
     bar.parts = {
         {latency.baseline->value, baseline_style, bar_part_text(*latency.baseline)},

@@ -60,14 +60,19 @@ Json difference_json(const analysis::Comparison& comparison, const analysis::Dif
     return json;
 }
 
-Json outlier_json(const analysis::Outlier& outlier) {
-    const auto& result = outlier.run->result;
+Json surveyed_json(const analysis::Run& run, const results::Benchmark& benchmark) {
+    const auto& result = run.result;
     auto json = Json::object();
     json["machine"] = results::encode(result.platform.machine);
     json["address"] = result.device ? results::encode(result.device->address) : Json();
-    json["file"] = outlier.run->file;
+    json["file"] = run.file;
     json["source"] = name_of(result.source);
-    json["benchmark"] = outlier.benchmark->name;
+    json["benchmark"] = benchmark.name;
+    return json;
+}
+
+Json outlier_json(const analysis::Outlier& outlier) {
+    auto json = surveyed_json(*outlier.run, *outlier.benchmark);
     json["unit"] = outlier.benchmark->unit;
     json["value"] = outlier.value;
     json["median"] = without_dust(outlier.median);
@@ -104,6 +109,10 @@ std::string study_json(const analysis::Study& study, const std::optional<analysi
     if (survey) {
         json["judged_gpus"] = survey->judged_gpus;
         json["unjudged"] = files_json(survey->unjudged);
+        json["failures"] = Json::array();
+        for (const auto& [run, benchmark] : survey->failures) {
+            json["failures"].emplace_back(surveyed_json(*run, *benchmark))["reason"] = benchmark->what_went_wrong();
+        }
         json["outliers"] = Json::array();
         for (const auto& outlier : survey->outliers) {
             json["outliers"].push_back(outlier_json(outlier));

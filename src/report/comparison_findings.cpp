@@ -28,7 +28,7 @@ std::string amount_text(const Difference& difference, double parts = 1) {
 
 std::string difference_evidence(const Comparison& comparison, const Difference& difference) {
     return fmt::format("{} is {} in “{}” against {} in “{}”: {}, or {}.", benchmark_label(difference.baseline->key),
-                       figure_text(*difference.other), comparison.other_label, figure_text(*difference.baseline),
+                       sourced_text(*difference.other), comparison.other_label, sourced_text(*difference.baseline),
                        comparison.baseline_label, delta_text(difference), ratio_text(difference));
 }
 
@@ -49,21 +49,22 @@ Finding slot_cost_finding(const Comparison& comparison, const Difference& latenc
 }
 
 std::optional<Finding> chipset_finding(const Comparison& comparison, const Difference& latency) {
-    const auto& near = comparison.baseline->result().slot;
-    const auto& far = comparison.other->result().slot;
-    if (!near || !far || !near->chipset_hops || far->chipset_hops <= near->chipset_hops || latency.delta <= 0 ||
-        far->switch_hops.value_or(0) != near->switch_hops.value_or(0)) {
+    const auto step = analysis::chipset_step(comparison);
+    if (!step || latency.delta <= 0) {
         return std::nullopt;
     }
-    const auto hops = far->chipset_hops.value_or(0) - *near->chipset_hops;
-    const auto route = far->route.empty() ? "" : fmt::format(" Its path is {}.", fmt::join(far->route, " > "));
-    return Finding{"chipset_cost",
-                   hops == 1 ? fmt::format("The chipset adds {}, in a single hop.", amount_text(latency))
-                             : fmt::format("The chipset adds {} in all, or {} per hop.", amount_text(latency),
-                                           amount_text(latency, hops)),
+    const auto hops = step->hops.value_or(0);
+    const auto* subject = step->whole ? "The chipset adds" : "Going deeper into the chipset adds";
+    const auto share = hops == 0   ? ""
+                       : hops == 1 ? ", in a single hop"
+                                   : " in all, or " + amount_text(latency, hops) + " per hop";
+    const auto route = comparison.other->result().slot.value_or(results::Slot{}).route;
+    return Finding{"chipset_cost", fmt::format("{} {}{}.", subject, amount_text(latency), share),
                    fmt::format("“{}” lies {} further from the CPU than “{}”.{}{}", comparison.other_label,
-                               counted(hops, "chipset hop"), comparison.baseline_label, route,
-                               hops == 1 ? "" : " The figure per hop is an average: the hops were not timed apart.")};
+                               hops == 0 ? "an unknown number of chipset hops" : counted(hops, "chipset hop"),
+                               comparison.baseline_label,
+                               route.empty() ? "" : fmt::format(" Its path is {}.", fmt::join(route, " > ")),
+                               hops > 1 ? " The figure per hop is an average: the hops were not timed apart." : "")};
 }
 
 std::optional<Finding> held_down_finding(const Comparison& comparison) {

@@ -8,7 +8,7 @@ namespace slotbench::report {
 namespace {
 
 constexpr std::string_view csv_heading =
-    "file,source,time,platform,machine,gpu,address,crosses_pcie,slot,attachment,chipset_hops,"
+    "file,source,time,platform,machine,gpu,address,crosses_pcie,slot,attachment,attachment_basis,chipset_hops,"
     "benchmark,path,direction,unit,kind,status,size_bytes,load_gb_per_s,time_s,value,ci95_low,ci95_high,"
     "range_low,range_high,cold,cpu_s_per_gib,sender_cpu_us_per_kib,receiver_cpu_us_per_kib,qualifier,derived,note\n";
 
@@ -38,7 +38,9 @@ std::string run_cells(const analysis::Run& run) {
                        result.platform.machine.value_or("")}) +
            (device ? text_cells({device->name, device->address.value_or(""), device->crosses_pcie ? "true" : "false"})
                    : ",,,") +
-           (slot ? text_cells({slot->label, name_of(slot->attachment)}) + number_cell(slot->chipset_hops) : ",,,");
+           (slot ? text_cells({slot->label, name_of(slot->attachment), name_of(slot->attachment_basis)}) +
+                       number_cell(slot->chipset_hops)
+                 : ",,,,");
 }
 
 std::string point_cells(std::string_view kind, const results::Point& point, const std::string& note) {

@@ -59,7 +59,7 @@ Facts facts_of(const analysis::Pool& pool) {
         {"NUMA node", fact_of(device.numa_node)},
         {"BAR", device.bar_bytes ? format_size(*device.bar_bytes) : ""},
         {"Drives a display", device.drives_display ? (*device.drives_display ? "yes" : "no") : ""},
-        {"Attachment", result.slot ? std::string(name_of(slot.attachment)) : ""},
+        {"Attachment", result.slot ? attachment_text(slot) : ""},
         {"Chipset hops", fact_of(slot.chipset_hops)},
         {"Switch hops", fact_of(slot.switch_hops)},
         {"Link under load", link_fact(slot.link.load)},
@@ -89,6 +89,9 @@ Table facts_table(const analysis::Group& group) {
     });
     for (auto& row : table.rows) {
         std::ranges::replace(row, std::string(), std::string("unknown"));
+    }
+    if (group.pools.size() > most_columns) {
+        table.notes.push_back(fmt::format("These are the first {} of {}.", most_columns, group.pools.size()));
     }
     return table;
 }

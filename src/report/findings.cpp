@@ -40,6 +40,12 @@ Findings group_findings(const analysis::Group& group) {
             }
         }
     }
+    for (const auto& pool : std::span(group.pools).subspan(std::min(group.pools.size(), most_subjects))) {
+        if (auto errors = data_errors_finding(pool)) {
+            errors->statement = pool.label + ": " + errors->statement;
+            own.push_back(std::move(*errors));
+        }
+    }
     std::ranges::move(own, std::back_inserter(findings));
     return findings;
 }

@@ -35,17 +35,10 @@ Table shortened(Table table) {
 
 /// What a reader must know before believing a finding.
 std::string caveats_markup(const analysis::Group& group) {
-    std::vector<std::string> messages;
+    auto messages = caveats_of(group);
     if (const auto& result = group.pools.front().result(); group.comparisons.empty() && !result.citation) {
         messages.push_back("There is nothing to compare yet. " + next_step(result));
         std::erase(messages.back(), '`');
-    }
-    for (std::size_t i = 0; i < std::min(group.comparisons.size(), most_tables_of_group); ++i) {
-        for (const auto& warning : group.comparisons[i].warnings) {
-            if (std::ranges::count(messages, warning.message) == 0) {
-                messages.push_back(warning.message);
-            }
-        }
     }
     std::string markup;
     for (const auto& message : messages) {
@@ -83,7 +76,10 @@ std::string findings_of_one(const analysis::Group& group, const std::string& pic
 std::string findings_of_several(Groups groups) {
     std::string items;
     for (const auto* group : groups) {
-        if (const auto findings = group_findings(*group); !findings.empty()) {
+        if (auto findings = group_findings(*group); !findings.empty()) {
+            for (const auto& caveat : caveats_of(*group)) {
+                findings.front().evidence += " " + caveat;
+            }
             items += html_finding(findings.front(), "card", group_heading(*group));
         }
     }

@@ -42,6 +42,17 @@ Table outlier_table(const analysis::Survey& survey) {
                 {"machine", "address", "benchmark", "value", "median", "worse by", "like GPUs"},
                 {Align::left, Align::left, Align::left, right, right, right, right}};
     std::ranges::transform(survey.outliers, std::back_inserter(table.rows), outlier_row);
+    constexpr std::size_t most_failures = 50;
+    for (const auto& [run, benchmark] :
+         std::span(survey.failures).first(std::min(survey.failures.size(), most_failures))) {
+        table.warnings.push_back(fmt::format("{} {}: {} failed: {}", surveyed_machine(*run),
+                                             surveyed_address(run->result), benchmark->name,
+                                             benchmark->what_went_wrong()));
+    }
+    if (survey.failures.size() > most_failures) {
+        table.warnings.push_back(fmt::format("{} more failed; `compare --outliers --json` lists them.",
+                                             survey.failures.size() - most_failures));
+    }
     if (!survey.unjudged.empty()) {
         constexpr std::size_t most_named = 10;
         std::vector<std::string> names;

@@ -149,13 +149,17 @@ std::optional<Finding> upload_finding(const analysis::Pool& pool) {
     }
     auto statement = fmt::format("Uploads take {} per GiB", time_per_gib(best->value));
     auto evidence = fmt::format("{} reached {}", best->key.name, figure_text(*best));
+    const auto slot = pool.result().slot.value_or(results::Slot{});
+    if (slot.attachment == results::Attachment::thunderbolt) {
+        return Finding{"upload", statement + ".", evidence + ". What the Thunderbolt cable allows cannot be read."};
+    }
     const auto path = path_limit_gb_per_s(pool);
     if (path) {
         statement += fmt::format("; the path allows {}", time_per_gib(*path));
         evidence += fmt::format(", {} of the {} GB/s that the path carries before packet headers",
                                 format_percent(best->value / *path), format_value(*path));
     }
-    const auto card_link = pool.result().slot.value_or(results::Slot{}).link.card_max;
+    const auto card_link = slot.link.card_max;
     if (const double card = card_link.gb_per_s().value_or(0); card > path.value_or(0)) {
         statement += fmt::format(", and the card's own link {}", time_per_gib(card));
         evidence += fmt::format(". The card can do {}, or {} GB/s", format_link(card_link), format_value(card));
@@ -164,6 +168,8 @@ std::optional<Finding> upload_finding(const analysis::Pool& pool) {
     }
     return Finding{"upload", statement + ".", evidence + "."};
 }
+
+}  // namespace
 
 std::optional<Finding> data_errors_finding(const analysis::Pool& pool) {
     for (const auto* run : pool.runs) {
@@ -177,8 +183,6 @@ std::optional<Finding> data_errors_finding(const analysis::Pool& pool) {
     }
     return std::nullopt;
 }
-
-}  // namespace
 
 std::optional<bool> caches_host_memory(const analysis::Pool& pool) {
     constexpr auto fits_any_cache = 16 * KiB;

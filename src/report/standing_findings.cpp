@@ -31,9 +31,7 @@ Standing standing_among_boards(double latency_ns, Rung rung) {
             continue;
         }
         const auto& figure = rung == Rung::best_slot ? *latency->baseline : *latency->other;
-        const auto text = rung == Rung::added
-                              ? delta_text(*latency)
-                              : figure_text(figure) + (figure.point.derived.empty() ? "" : " (derived)");
+        const auto text = rung == Rung::added ? delta_text(*latency) : sourced_text(figure);
         boards.emplace_back(rung == Rung::added ? latency->delta : figure.value,
                             group.title.substr(0, group.title.find(" (")) + " " + text);
         const auto& result = group.pools.front().result();
@@ -73,7 +71,7 @@ std::optional<Finding> standing_of(const analysis::Pool& pool) {
 std::optional<Finding> standing_of(const analysis::Comparison& comparison) {
     const auto* latency = comparison.find(analysis::main_benchmark);
     if (latency == nullptr || latency->other->published || latency->other->unit() != "ns" || latency->delta <= 0 ||
-        !is_behind_chipset(*comparison.other) || is_behind_chipset(*comparison.baseline)) {
+        !analysis::shows_whole_chipset(comparison)) {
         return std::nullopt;
     }
     const auto standing = standing_among_boards(latency->delta, Rung::added);

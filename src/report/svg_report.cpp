@@ -26,6 +26,22 @@ const Chart& chosen_chart(const std::vector<Chart>& charts, const std::optional<
                 fmt::format("these results give no chart '{}'. Try {}.", name.value_or(""), fmt::join(names, ", ")));
 }
 
+/// A chart travels without the tables that would qualify it.
+std::vector<std::string> caveat_lines(const analysis::Study& study) {
+    constexpr std::size_t most_lines = 6;
+    std::vector<std::string> lines;
+    for (const auto& group : study) {
+        for (const auto& caveat : caveats_of(group)) {
+            lines.push_back((study.size() > 1 ? group.title + ": " : "") + caveat);
+        }
+    }
+    if (lines.size() > most_lines) {
+        lines.resize(most_lines);
+        lines.back() = "There are more warnings; slotbench compare lists them.";
+    }
+    return lines;
+}
+
 }  // namespace
 
 std::string svg_report(const analysis::Study& study, const std::optional<std::string>& chart_name) {
@@ -40,7 +56,8 @@ std::string svg_report(const analysis::Study& study, const std::optional<std::st
     y = sheet.paragraph({margin, y - 6}, "muted", chart.caption, 12);
     sheet.place(plot, {margin, y});
     y += plot.height + 18;
-    auto credits = chart.credits;
+    auto credits = caveat_lines(study);
+    credits.insert(credits.end(), chart.credits.begin(), chart.credits.end());
     credits.push_back((study.size() == 1 ? group_heading(study.front()) + ". " : "") + "Drawn by slotbench.");
     for (const auto& line : credits) {
         y = sheet.paragraph({margin, y}, "muted", line, 12);

@@ -84,7 +84,7 @@ Table difference_table(const analysis::Comparison& comparison) {
                 {"benchmark", comparison.baseline_label, comparison.other_label, "difference", "ratio", "verdict"},
                 {Align::left, Align::right, Align::right, Align::right, Align::right}};
     for (const auto& difference : comparison.differences) {
-        auto key = difference.baseline->key;
+        auto key = (difference.baseline->published ? difference.other : difference.baseline)->key;
         key.path = comparison.contrast == analysis::Contrast::net_paths ? "" : key.path;
         table.rows.push_back({benchmark_label(key),
                               annotated(figure_text(*difference.baseline), *difference.baseline, table),

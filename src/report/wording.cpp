@@ -29,7 +29,8 @@ std::string group_heading(const analysis::Group& group) {
     const auto& first = group.pools.front().result();
     const auto& last = group.pools.back().result();
     auto text = group.title;
-    if (const auto gpu = analysis::gpu_model(first); !gpu.empty() && gpu == analysis::gpu_model(last)) {
+    if (const auto gpu = analysis::gpu_model(first);
+        !gpu.empty() && gpu == analysis::gpu_model(last) && text.find(", " + gpu) == std::string::npos) {
         text += ", " + gpu;
     }
     if (source_mark(first) == source_mark(last)) {
@@ -61,6 +62,30 @@ std::string figure_text(const analysis::Figure& figure) {
     auto point = figure.point;
     point.ci95.reset();
     return format_point(point, figure.unit());
+}
+
+std::string sourced_text(const analysis::Figure& figure) {
+    return figure_text(figure) + (figure.point.derived.empty() ? "" : " (derived)");
+}
+
+std::vector<std::string> caveats_of(const analysis::Group& group) {
+    constexpr std::size_t most_comparisons = 8;
+    std::vector<std::string> messages;
+    for (const auto& comparison :
+         std::span(group.comparisons).first(std::min(group.comparisons.size(), most_comparisons))) {
+        for (const auto& warning : comparison.warnings) {
+            if (warning.code != "not_compared" && std::ranges::count(messages, warning.message) == 0) {
+                messages.push_back(warning.message);
+            }
+        }
+    }
+    return messages;
+}
+
+std::string attachment_text(const results::Slot& slot) {
+    return std::string(name_of(slot.attachment)) + (slot.attachment_basis == results::Basis::user ? " (the user's word)"
+                                                    : slot.attachment_basis == results::Basis::inferred ? " (inferred)"
+                                                                                                        : "");
 }
 
 std::string delta_text(const analysis::Difference& difference) {

@@ -97,8 +97,13 @@ Result from_json(std::string_view bytes) {
     // The version comes first: a later format may have changed anything else.
     if (const auto version = document.find("schema_version");
         version != document.end() && version->is_number() && version->get<double>() > current_schema_version) {
-        refuse_file(fmt::format("its schema_version is {}, newer than the {} that this release reads. Update slotbench",
-                                version->get<double>(), current_schema_version));
+        const auto cause =
+            fmt::format("its schema_version is {}, newer than the {} that this release reads. Update slotbench",
+                        version->get<double>(), current_schema_version);
+        if (!was_meant_as_result(document) && !document.contains("tool")) {
+            throw NotAResult(cause);
+        }
+        refuse_file(cause);
     }
     if (!was_meant_as_result(document)) {
         throw NotAResult();

@@ -62,16 +62,25 @@ std::string why_vulkan_lacks(const results::PciDevice& gpu, const std::optional<
 
 }  // namespace
 
-void require_gpus_visible(const std::optional<host::Path>& sysfs, const std::vector<results::Device>& vulkan_devices) {
+std::vector<results::Warning> unseen_gpu_warnings(const std::optional<host::Path>& sysfs,
+                                                  const std::vector<results::Device>& vulkan_devices) {
+    std::vector<results::Warning> warnings;
     const auto bus = host::open_pci_bus(sysfs);
     for (const auto& gpu : gpus_unseen_by_vulkan(bus->list(), vulkan_devices)) {
         const auto driver = bus->facts(gpu.address).driver;
         if (!driver || std::ranges::none_of(vulkan_devices, [&](const auto& device) { return device.id == gpu.id; })) {
-            throw Error(ExitCode::no_device,
-                        fmt::format("PCI shows a discrete GPU at {} [{}] that Vulkan does not. {}. To measure another "
-                                    "device anyway, name it with --device.",
-                                    gpu.address, gpu.id, why_vulkan_lacks(gpu, driver)));
+            warnings.push_back(
+                {"gpu_unseen", fmt::format("PCI shows a discrete GPU at {} [{}] that Vulkan does not. {}.", gpu.address,
+                                           gpu.id, why_vulkan_lacks(gpu, driver))});
         }
+    }
+    return warnings;
+}
+
+void require_gpus_visible(const std::optional<host::Path>& sysfs, const std::vector<results::Device>& vulkan_devices) {
+    if (const auto unseen = unseen_gpu_warnings(sysfs, vulkan_devices); !unseen.empty()) {
+        throw Error(ExitCode::no_device,
+                    unseen.front().message + " To measure another device anyway, name it with --device.");
     }
 }
 
@@ -118,7 +127,8 @@ ExpectedLink parse_expected_link(std::string_view text) {
     return link;
 }
 
-std::optional<std::string> link_shortfall(const ExpectedLink& expected, const results::Result& result) {
+std::optional<std::string> link_shortfall(const ExpectedLink& expected, const results::Result& result,
+                                          const std::vector<topology::Link>& path) {
     const auto link = result.slot ? result.slot->link : results::SlotLink{};
     const auto meets = [&](const results::LinkState& state) {
         return state.generation() >= expected.generation && state.width >= expected.width;
@@ -130,11 +140,19 @@ std::optional<std::string> link_shortfall(const ExpectedLink& expected, const re
             seen = benchmark.link_health->slowest;
         }
     }
+    const auto start = fmt::format("--expect-link {}x{} is not met", expected.generation, expected.width);
     if (meets(seen)) {
-        return std::nullopt;
+        const auto degraded = std::ranges::find_if(path, [&](const topology::Link& each) {
+            return each.now.gb_per_s() && each.now.gb_per_s() < each.best.gb_per_s() && !meets(each.now);
+        });
+        if (degraded == path.end()) {
+            return std::nullopt;
+        }
+        return fmt::format("{}: further up the path, the link of {} ran at {}, though its ends allow {}.", start,
+                           degraded->address, results::format_link(degraded->now),
+                           results::format_link(degraded->best));
     }
     const auto generation = seen.generation();
-    const auto start = fmt::format("--expect-link {}x{} is not met", expected.generation, expected.width);
     const auto name = result.device ? result.device->name : "the device";
     if (!generation || !seen.width) {
         return fmt::format("{}: no PCIe link could be read for {} under load. See `slotbench topology`.", start, name);

@@ -52,8 +52,8 @@ void appraise(results::Benchmark& benchmark, std::optional<double> link_gb_per_s
     if (benchmark.name == "duplex-dma" && benchmark.peak_share_of_link < 0.5) {
         benchmark.warnings.push_back(
             {"duplex_limited",
-             "Both directions together moved less than the link can carry in one. That may be the limit of the copy "
-             "engines that the driver gives to Vulkan, and not the slot's: compare only with the same GPU."});
+             "Both directions together moved less than the link can carry in one. That may be the limit of the GPU's "
+             "copy engines or of the host's memory, and not the slot's: compare only with the same GPU."});
     }
     if (*benchmark.peak_gb_per_s > limit) {
         benchmark.warnings.push_back(

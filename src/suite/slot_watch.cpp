@@ -89,6 +89,7 @@ SlotWatch::SlotWatch(const std::optional<host::Path>& sysfs, results::Device dev
                  .hops = {{"unknown"}, {"GPU"}},
                  .position = idle_.position};
     }
+    errors_uncounted_ = idle_.path.size() > 1 && bus_->facts(idle_.path.front().address).errors_uncounted;
     const auto facts = bus_->facts(gpu->address);
     const auto take = [](auto& target, const auto& fact) { target = fact ? fact : target; };
     take(device_.bar_bytes, facts.bar_bytes);
@@ -167,10 +168,20 @@ void SlotWatch::describe(results::Result& result) const {
     }
 }
 
+std::vector<topology::Link> SlotWatch::links_under_load() const {
+    std::vector<topology::Link> links;
+    for (const auto& hop : placement_under_load().value_or(topology::Placement{}).hops) {
+        if (hop.link && !hop.link->tunnelled) {
+            links.push_back(*hop.link);
+        }
+    }
+    return links;
+}
+
 std::optional<double> SlotWatch::link_gb_per_s() const {
     std::optional<double> lowest;
-    for (const auto& hop : placement_under_load().value_or(topology::Placement{}).hops) {
-        if (const auto rate = hop.link && !hop.link->tunnelled ? hop.link->now.gb_per_s() : std::nullopt) {
+    for (const auto& link : links_under_load()) {
+        if (const auto rate = link.now.gb_per_s()) {
             lowest = std::min(*rate, lowest.value_or(*rate));
         }
     }
@@ -189,7 +200,8 @@ std::optional<host::PcieErrors> SlotWatch::errors_at(std::size_t path_index) con
     if (!before || !now || now->corrected < before->corrected || now->uncorrected < before->uncorrected) {
         return std::nullopt;
     }
-    return host::PcieErrors{now->corrected - before->corrected, now->uncorrected - before->uncorrected};
+    const host::PcieErrors risen{now->corrected - before->corrected, now->uncorrected - before->uncorrected};
+    return errors_uncounted_ && risen.total() == 0 ? std::nullopt : std::optional(risen);
 }
 
 std::optional<host::PcieErrors> SlotWatch::errors_so_far() const {

@@ -42,7 +42,8 @@ constexpr KnownIds id_table[] = {
     {cpu_port, "Core port", "8086", "1901 1905 1909 5901 5905 5909 3e81 3e85 3e89"},
     {cpu_port, "Core port", "8086", "4c01 4c05 4c09 9a01 9a05 9a07 9a09 9a0f 460d 463d 464d a70d a74d"},
     {cpu_port, "Core Ultra port", "8086", "ae4d-ae4f 7eca 7ecc"},
-    {cpu_port, "SoC port", "8086", "7e3f 7e4d 7ecb 7738-773f 774d a838-a83d e338-e33f e438-e43f 4db8-4dbf 54b0-54be"},
+    {cpu_port, "SoC port", "8086",
+     "7e38-7e3f 7e4d 7ecb 7738-773f 774d a838-a83d e338-e33f e438-e43f 4db8-4dbf 54b0-54be"},
     {cpu_port, "Xeon port", "8086", "3c01-3c0b 0e01-0e0b 2f01-2f0b 6f01-6f0b"},
     {cpu_port, "Xeon port", "8086", "2030-2033 347a-347d 352a-352d 0db0-0db3 0db6-0db9"},
     {vmd, "VMD", "8086", "201d 28c0 467f 4c3d 9a0b a77f 7d0b ad0b"},
@@ -84,7 +85,7 @@ constexpr KnownIds id_table[] = {
     {thunderbolt_port, "Thunderbolt", "8086", "e337 e34e e34f e360 e437 e44e e44f e460"},
     {thunderbolt_bridge, "Thunderbolt", "8086", "1513 151a 1547 1549 1567 1569 156b 156d 1576 1578 157e"},
     {thunderbolt_bridge, "Thunderbolt", "8086", "15c0 15d3 15da 15e7 15ea 15ef 1133 1136 0b26 5780 5783 5786 57a4"},
-    {thunderbolt_bridge, "USB4", "1b21", "2421 2423 2463"},
+    {thunderbolt_bridge, "USB4", "1b21", "2421 2423 2461 2463"},
 
     // These rows only supply names: any other pair of an upstream and a downstream port is a switch too.
     {switch_port, "PLX switch", "10b5", "8500-87ff 9781"},

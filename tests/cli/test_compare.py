@@ -2,23 +2,8 @@ import json
 
 import pytest
 
-from harness import NO_VULKAN, ROOT, slotbench
+from comparing import PUBLISHED, compare, document, words
 from made_up_results import entry, fleet, full, minimal, net, point, save, save_all
-
-PUBLISHED = ROOT / "results/published"
-
-
-def compare(*arguments, code=0):
-    return slotbench("compare", *arguments, code=code, env=NO_VULKAN)
-
-
-def words(*arguments, code=0):
-    """What is printed, without the breaks of its lines."""
-    return " ".join(compare(*arguments, code=code).stdout.split())
-
-
-def document(*arguments, code=0):
-    return json.loads(compare(*arguments, "--json", code=code).stdout)
 
 
 def test_the_published_boards_give_their_authors_figures():
@@ -78,6 +63,7 @@ def test_a_missing_interval_is_taken_from_the_samples_or_else_from_the_floor(tmp
     ("device", "driver", "2.0", "The driver differs: 1.0 against 2.0"),
     ("platform", "bios", "F2", "The BIOS differs"),
     ("device", "drives_display", True, "The display use differs"),
+    ("device", "bar_bytes", 256 << 20, "The BAR size differs"),
     ("options", "stride_bytes", 64, "The options differ"),
 ])
 def test_other_changes_are_warned_of(tmp_path, section, key, value, warning):
@@ -197,3 +183,26 @@ def test_two_net_files_are_matched_by_path_and_direction(tmp_path):
     assert len(comparisons) == 9 and all(each["path"] == each["baseline_path"] for each in comparisons)
     assert {each["path"] for each in comparisons if each["significant"]} == {"peer-1"}
     assert document(before, reverse)["comparisons"] == []
+
+
+@pytest.mark.parametrize("published_first", [True, False])
+def test_a_published_interconnect_is_set_against_each_peer(tmp_path, published_first):
+    files = [PUBLISHED / "idt/bensley.json", save(tmp_path / "net.json", net())][::1 if published_first else -1]
+    found = document(*files)["comparisons"]
+    assert [each["path" if published_first else "baseline_path"] for each in found] == ["peer-1", "peer-2"]
+    assert all(each["significant"] is None for each in found) and "net-stream peer-2" in words(*files)
+
+
+@pytest.mark.parametrize("broken, reason", [
+    ({"name": "upload-dma", "status": "failed", "reason": "the device was lost"}, "the device was lost"),
+    (entry("upload-dma", 25, "GB/s", data_errors=77), "data came back changed"),
+])
+def test_neither_check_passes_a_benchmark_that_has_stopped_working(tmp_path, broken, reason):
+    good = [{**each, "time": "2026-01-02T00:00:00Z"} for each in fleet(5, 1)]
+    files = save_all(tmp_path, [*good, {**good[0], "time": "2026-01-03T00:00:00Z", "benchmarks": [broken]}])
+    (failure,) = document(tmp_path, "--outliers", code=4)["failures"]
+    assert (failure["machine"], failure["benchmark"], failure["reason"]) == ("node-000", "upload-dma", reason)
+    assert f"node-000 0000:01:00.0: upload-dma failed: {reason}" in words(tmp_path, "--outliers", code=4)
+    assert reason in compare(files[0], files[-1], "--fail-above", 50, code=4).stderr
+    save(tmp_path / "mended.json", {**good[0], "time": "2026-01-04T00:00:00Z"})
+    assert document(tmp_path, "--outliers")["failures"] == []

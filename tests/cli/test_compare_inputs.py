@@ -32,6 +32,7 @@ def test_in_a_folder_only_damaged_results_are_named(tmp_path):
     save_all(tmp_path, [minimal(651), FAR])
     shutil.copy(ROOT / "results/schema.json", tmp_path)
     (tmp_path / "list.json").write_text("[1, 2]")
+    (tmp_path / "lock.json").write_text('{"schema_version": 2, "packages": []}')
     (tmp_path / "._0000.json").write_bytes(b"\0\5\26\7")
     (tmp_path / "notes.txt").write_text("{")
     (tmp_path / "circle").symlink_to(tmp_path)
@@ -50,6 +51,7 @@ def test_in_a_folder_only_damaged_results_are_named(tmp_path):
     ('{"name": "other"}', "no slotbench result"),
     ("name,value\n", "not valid JSON at line 1"),
     (json.dumps({**FAR, "schema_version": 2}), "newer"),
+    ('{"schema_version": 2}', "newer"),
     (json.dumps({**FAR, "benchmarks": [{"name": 3}]}), "benchmarks[0].name should be text"),
     ("[" * 100000, "nested more than 64 deep"),
     (None, "No such file"),

@@ -123,6 +123,14 @@ def test_all_devices_means_a_file_for_each_discrete_gpu(tmp_path):
     assert run_on_all(tmp_path, 0) == [(CPU_SLOT, 4000), (CHIPSET_SLOT, 5000)]
 
 
+def test_with_all_devices_a_card_that_vulkan_lacks_is_named_in_the_results(tmp_path):
+    add_cpu_slot(tmp_path / "sys")
+    add_chipset_slot(tmp_path / "sys")
+    Run(tmp_path, DISCRETE, "run", "cpu-host-latency", *BRIEF, "--sysfs", "sys", "--device", "all").finish()
+    (result,) = map(load_result, tmp_path.glob("results/*/*.json"))
+    assert [CHIPSET_SLOT in each["message"] for each in result["warnings"] if each["code"] == "gpu_unseen"] == [True]
+
+
 def test_a_gpu_that_will_not_open_leaves_the_next_its_turn(tmp_path):
     refusal = fault("fail", "vkCreateDevice", result=INITIALIZATION_FAILED)
     assert run_on_all(tmp_path, 1, injected=refusal) == [(CHIPSET_SLOT, 5000)]

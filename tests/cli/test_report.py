@@ -226,3 +226,9 @@ def test_a_bad_request_loses_nothing(tmp_path, arguments, cause):
     file = save(tmp_path / "one.json", minimal())
     assert cause in slotbench("report", ".", *arguments, cwd=tmp_path, code=2).stderr
     assert list(tmp_path.iterdir()) == [file] and json.loads(file.read_text()) == minimal()
+
+
+def test_a_report_replaces_no_result_even_one_that_it_does_not_read(tmp_path):
+    read, other = (save(tmp_path / name, minimal()) for name in ("a.json", "b.json"))
+    assert "would replace" in slotbench("report", read, "--output", other, code=2).stderr
+    assert json.loads(other.read_text()) == minimal()

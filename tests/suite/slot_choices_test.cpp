@@ -47,6 +47,14 @@ TEST(ExpectedLinks, AreMissedByALinkThatDroppedInASoak) {
     EXPECT_THAT(link_shortfall({4, 16}, result).value_or(""), ::testing::HasSubstr("ran at 1x4"));
 }
 
+TEST(ExpectedLinks, AreMissedByADegradedUplinkButNotByANarrowOne) {
+    const results::Result result{.slot = results::Slot{.link = {.load = {16, 16}}}};
+    EXPECT_THAT(link_shortfall({4, 16}, result, {{"0000:02:00.0", {2.5, 4}, {16, 16}}}).value_or(""),
+                ::testing::HasSubstr("0000:02:00.0 ran at 2.5 GT/s x4"));
+    EXPECT_FALSE(link_shortfall({4, 16}, result, {{"0000:02:00.0", {16, 4}, {16, 4}}}));
+    EXPECT_FALSE(link_shortfall({4, 16}, result, {{"0000:02:00.0", {16, 16}, {32, 16}}}));
+}
+
 TEST(NumaChoice, DefaultsToTheGpusNodeWhereThatCanBeUsed) {
     const std::vector<host::NumaNode> nodes{{0, {0, 1}}, {1, {}}, {2, {}, false}};
     const auto ids = [&](const std::optional<std::string>& choice, std::optional<int> gpu_node) {

@@ -66,6 +66,7 @@ TEST(Classify, FollowsTheRules) {
              {"8086:2030 abcd:0001 abcd:0002 abcd:0001 abcd:0002 10de:20b0", "switch 0 2"},
              {"8086:a340 8086:15da 8086:15da 8086:15d3 8086:15d3 10de:2684", "thunderbolt 1 0"},
              {"1022:14ef 1b21:2463 1b21:2463 10de:2684", "thunderbolt 0 0"},
+             {"1022:14db 1b21:2421 1b21:2423 1b21:2461 1b21:2461 10de:2684", "thunderbolt 0 0"},
              {"1022:1483 1a03:1150 1a03:2000", "cpu 0 0"},
              {"1022:1483 abcd:0001 102b:0522", "cpu 0 0"},  // a lone bridge is no switch
              {"1022:1483 1b21:1080 abcd:0001 abcd:0002 102b:0522", "cpu 0 0"},

@@ -29,6 +29,15 @@ struct Comparison {
     [[nodiscard]] const Difference* find(std::string_view name) const;
 };
 
+struct ChipsetStep {
+    bool whole = false;  ///< the baseline lies behind no part of the chipset
+    std::optional<std::uint32_t> hops;
+};
+
+/// Nothing unless chipset hops are all that the other slot adds to the baseline's path: no switch, no tunnel.
+std::optional<ChipsetStep> chipset_step(const Comparison& comparison);
+bool shows_whole_chipset(const Comparison& comparison);
+
 /// Every headline that both pools have.
 Comparison compare_pools(const Pool& baseline, const Pool& other);
 

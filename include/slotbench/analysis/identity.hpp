@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "slotbench/results/result.hpp"
@@ -15,11 +14,22 @@ std::string machine_key(const results::Result& result);
 /// Empty in a host-to-host result.
 std::string gpu_model(const results::Result& result);
 
+/// One name can cover several models, which their PCI IDs tell apart.
+std::string gpu_key(const results::Result& result);
+std::string gpu_model_and_id(const results::Result& result);
+bool gpu_models_differ(const results::Result& a, const results::Result& b);
+
+/// Equal for like machines with one GPU model.
+std::string hardware_key(const results::Result& result);
+
 /// Equal for the results that belong in one group: one machine, one GPU model, one kind of source.
 std::string group_key(const results::Result& result);
 
-/// Equal for results from one slot: the PCI path, or lacking one the address and the label.
+/// Equal for results that may be pooled: the PCI path, or lacking one the address and the label.
 std::string slot_key(const results::Result& result);
+
+/// The same ports, whatever their bus numbers. Where the path cannot show a move, the user's word decides.
+bool is_same_slot(const results::Result& a, const results::Result& b);
 
 /// The slot's label, or else the best name for it that the result allows.
 std::string slot_name(const results::Result& result);
@@ -28,20 +38,6 @@ std::string slot_name(const results::Result& result);
 std::string platform_name(const results::Result& result);
 
 bool crosses_pcie(const results::Result& result);
-
-/// Something other than the slot that can move a figure.
-struct Condition {
-    std::string_view code;  ///< of the warning where it differs
-    std::string name;
-    std::string value;
-
-    bool operator==(const Condition&) const = default;
-};
-
-/// The same conditions in the same order for every result. What was not recorded has the value "unknown".
-std::vector<Condition> conditions_of(const results::Result& result);
-
-std::string conditions_key(const results::Result& result);
 
 /// Whether the first result's slot is nearer the CPU, or as near and better linked.
 bool is_nearer_cpu(const results::Result& first, const results::Result& second);

@@ -24,7 +24,14 @@ struct Outlier {
     [[nodiscard]] double slowdown() const { return value > median ? value / median : median / value; }
 };
 
+/// A benchmark whose newest run on some GPU failed or damaged data.
+struct Failure {
+    const Run* run = nullptr;
+    const results::Benchmark* benchmark = nullptr;
+};
+
 struct Survey {
+    std::vector<Failure> failures;
     std::vector<Outlier> outliers;  ///< the worst first
     std::size_t judged_gpus = 0;
     std::size_t outlying_gpus = 0;

@@ -23,4 +23,6 @@ Inputs load_inputs(const std::vector<std::string>& paths);
 /// The newest results that lie directly in the folder, other than `except`. Whatever cannot be read is left out.
 std::vector<analysis::Run> load_neighbours(const host::Path& folder, const host::Path& except);
 
+bool holds_result(const host::Path& path);
+
 }  // namespace slotbench::cli

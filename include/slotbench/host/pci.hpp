@@ -19,6 +19,7 @@ struct PciFacts {
     std::optional<std::string> iommu;
     std::optional<bool> drives_display;
     std::optional<std::uint64_t> vram_used_bytes;
+    bool errors_uncounted = false;  ///< a root port whose errors go to the firmware or nowhere, so counters stay at 0
 };
 
 /// Advanced Error Reporting's totals.

@@ -24,6 +24,8 @@ Findings comparison_findings(const analysis::Comparison& comparison);
 /// What follows from one slot's results. Nothing where they are published or crossed no PCIe link.
 Findings slot_findings(const analysis::Pool& pool);
 
+std::optional<Finding> data_errors_finding(const analysis::Pool& pool);
+
 /// What follows from host-to-host results.
 Findings net_findings(const analysis::Pool& pool);
 
@@ -37,7 +39,7 @@ std::optional<bool> caches_host_memory(const analysis::Pool& pool);
 /// Whether the headline of gpu-host-bandwidth is known to have come from a cache.
 bool shows_cache_hits(const analysis::Pool& pool);
 
-/// Those of a group's few widest comparisons, and then those of its first few slots.
+/// Those of a group's few widest comparisons, and then those of its first few slots, and damaged data in any.
 Findings group_findings(const analysis::Group& group);
 
 /// Wrapped for a terminal, a paragraph each.

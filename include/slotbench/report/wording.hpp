@@ -30,6 +30,15 @@ std::string benchmark_label(const analysis::BenchmarkKey& key);
 /// "1221 ns" or "about 550 ns", without the interval.
 std::string figure_text(const analysis::Figure& figure);
 
+/// The same, with "(derived)" where it was worked out from published figures.
+std::string sourced_text(const analysis::Figure& figure);
+
+/// What else differs in a group's first few comparisons, which a reader must know before believing them.
+std::vector<std::string> caveats_of(const analysis::Group& group);
+
+/// "cpu", "chipset (inferred)" or "cpu (the user's word)".
+std::string attachment_text(const results::Slot& slot);
+
 /// "+569.7 ± 14 ns", or "about +550 ns".
 std::string delta_text(const analysis::Difference& difference);
 

@@ -89,6 +89,11 @@ struct Benchmark {
     std::optional<double> longest_submission_ms;
     std::vector<Warning> warnings;
 
+    [[nodiscard]] bool went_wrong() const { return status == Status::failed || data_errors > 0U; }
+    [[nodiscard]] std::string what_went_wrong() const {
+        return status == Status::failed ? reason : "data came back changed";
+    }
+
     bool operator==(const Benchmark&) const = default;
     static void fields(auto& self, auto&& field) {
         constexpr auto if_set = Presence::if_set;

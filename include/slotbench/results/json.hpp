@@ -18,6 +18,7 @@ public:
         : Error(ExitCode::bad_input,
                 "it is JSON, but no slotbench result, which has schema_version and benchmarks. Name a file that "
                 "`slotbench run` saved") {}
+    explicit NotAResult(const std::string& message) : Error(ExitCode::bad_input, message) {}
 };
 
 /// The text of a result file.

@@ -8,13 +8,18 @@
 
 #include "slotbench/host/files.hpp"
 #include "slotbench/results/result.hpp"
+#include "slotbench/topology/links.hpp"
 
 // Whether the machine is what its owner takes it for. `vulkan_devices` are all that Vulkan lists.
 
 namespace slotbench::suite {
 
-/// Throws Error(no_device), with the likely cause, if PCI shows a discrete GPU that Vulkan does not. A working twin of
+/// A warning, with the likely cause, for each discrete GPU that PCI shows and Vulkan does not. A working twin of
 /// a GPU that Vulkan does list is let pass: that is how containers and job schedulers share out a server.
+std::vector<results::Warning> unseen_gpu_warnings(const std::optional<host::Path>& sysfs,
+                                                  const std::vector<results::Device>& vulkan_devices);
+
+/// Throws Error(no_device) with the first of those.
 void require_gpus_visible(const std::optional<host::Path>& sysfs, const std::vector<results::Device>& vulkan_devices);
 
 /// Reads --expect-gpus. Throws Error(bad_input).
@@ -33,7 +38,9 @@ struct ExpectedLink {
 ExpectedLink parse_expected_link(std::string_view text);
 
 /// Says how the slot's link under load fell short, if it did; the exit code for that is `limit_missed`. A better link
-/// passes, and one that could not be read does not.
-std::optional<std::string> link_shortfall(const ExpectedLink& expected, const results::Result& result);
+/// passes, and one that could not be read does not. A link further up the `path` is held to the same, or to what its
+/// own ends allow.
+std::optional<std::string> link_shortfall(const ExpectedLink& expected, const results::Result& result,
+                                          const std::vector<topology::Link>& path = {});
 
 }  // namespace slotbench::suite

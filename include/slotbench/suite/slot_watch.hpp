@@ -42,6 +42,9 @@ public:
     [[nodiscard]] std::string label() const { return slot().label; }
     [[nodiscard]] std::optional<int> numa_node() const { return device_.numa_node; }
 
+    /// The visible links of the path, each at the best that it reached. Empty until a load is noted.
+    [[nodiscard]] std::vector<topology::Link> links_under_load() const;
+
     /// The most that the slowest visible link can carry one way: as trained under load, or until that has been seen,
     /// as both ends allow. Nothing where no link is known.
     [[nodiscard]] std::optional<double> link_gb_per_s() const;
@@ -64,6 +67,7 @@ private:
     results::PciTree tree_;
     topology::Placement idle_;
     std::vector<std::optional<host::PcieErrors>> errors_before_;  ///< for each device of the path
+    bool errors_uncounted_ = false;
 
     mutable std::mutex load_mutex_;
     std::vector<results::LinkState> load_links_;  ///< the same; empty until a load is noted

@@ -96,6 +96,17 @@ TEST_F(WatchedSlot, AGuestKnowsOnlyTheCardsEnd) {
     EXPECT_EQ(slot_of(watch).link.best, (LinkState{32, 16}));
 }
 
+TEST_F(WatchedSlot, CountersThatTheKernelDoesNotFeedAreUnknownUntilTheyRise) {
+    sysfs.set(gpu, "aer_dev_correctable", "TOTAL_ERR_COR 0");
+    sysfs.set(port, port + ":pcie010", "");
+    const SlotWatch watch(sysfs.path(), device);
+    EXPECT_EQ(slot_of(watch).pcie_errors, std::nullopt);
+    sysfs.set(gpu, "aer_dev_correctable", "TOTAL_ERR_COR 2");
+    EXPECT_EQ(slot_of(watch).pcie_errors, 2U);
+    sysfs.set(port, port + ":pcie002", "");
+    EXPECT_EQ(slot_of(SlotWatch(sysfs.path(), device)).pcie_errors, 0U);
+}
+
 TEST_F(WatchedSlot, OnlyErrorsThatRoseCount) {
     EXPECT_EQ(slot_of(SlotWatch(sysfs.path(), device)).pcie_errors, std::nullopt);
     sysfs.set(port, "aer_dev_correctable", "TOTAL_ERR_COR 40");

@@ -1,0 +1,126 @@
+#include "slotbench/analysis/conditions.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "slotbench/analysis/identity.hpp"
+#include "slotbench/base/sizes.hpp"
+
+namespace slotbench::analysis {
+namespace {
+
+using results::Result;
+
+std::string setting_text(const std::string& value) {
+    return value.empty() ? "unknown" : value;
+}
+
+std::string setting_text(bool value) {
+    return value ? "yes" : "no";
+}
+
+template <class Number>
+std::string setting_text(Number value) {
+    return fmt::to_string(value);
+}
+
+template <class T>
+std::string setting_text(const std::vector<T>& values) {
+    std::string text;
+    for (const auto& value : values) {
+        text += (text.empty() ? "" : ",") + setting_text(value);
+    }
+    return setting_text(text);
+}
+
+template <class T>
+std::string setting_text(const std::optional<T>& value) {
+    return value ? setting_text(*value) : "unknown";
+}
+
+/// "name value, ..." for a record that lists its fields.
+template <class Record>
+std::string record_text(const Record& record) {
+    std::string text;
+    Record::fields(record, [&](const char* key, const auto& member, const auto&... /*rest*/) {
+        text += fmt::format("{}{} {}", text.empty() ? "" : ", ", key, setting_text(member));
+    });
+    return text;
+}
+
+std::string interface_text(const results::NetInterface& used) {
+    std::vector<std::string> facts{setting_text(used.driver), "MTU " + setting_text(used.mtu)};
+    const auto add = [&](bool known, const std::string& fact) {
+        if (known) {
+            facts.push_back(fact);
+        }
+    };
+    for (const auto& function : used.pci_path) {
+        add(true, function.address);
+    }
+    add(!used.pci_path.empty(), used.pci_path.empty() ? "" : "x" + setting_text(used.pci_path.back().link.width));
+    add(!used.congestion_control.empty(), used.congestion_control);
+    add(used.ntb_perf_threads.has_value(), "threads " + setting_text(used.ntb_perf_threads));
+    add(used.ntb.has_value(), record_text(used.ntb.value_or(results::NtbTransport{})));
+    add(used.server_ntb.has_value(), "server " + record_text(used.server_ntb.value_or(results::NtbTransport{})));
+    return fmt::format("{} ({})", setting_text(used.name), fmt::join(facts, ", "));
+}
+
+/// A host-to-host result has no slot; what it went through stands in for one.
+std::string interfaces_text(const Result& result) {
+    std::set<std::string> described;
+    for (const auto& benchmark : result.benchmarks) {
+        if (benchmark.net_interface) {
+            described.insert(benchmark.path + " on " + interface_text(*benchmark.net_interface));
+        }
+    }
+    return setting_text(fmt::to_string(fmt::join(described, "; ")));
+}
+
+}  // namespace
+
+std::vector<Condition> conditions_of(const Result& result) {
+    static const results::Device no_device;
+    const auto& device = result.device ? *result.device : no_device;
+    const auto& platform = result.platform;
+    std::vector<Condition> conditions{
+        {"driver_differs", "driver", setting_text(device.driver)},
+        {"bios_differs", "BIOS", setting_text(platform.bios)},
+        {"display_differs", "display use", setting_text(device.drives_display)},
+        {"bar_differs", "BAR size", device.bar_bytes ? format_size(*device.bar_bytes) : "unknown"},
+        {"numa_differs", "GPU's NUMA node", setting_text(device.numa_node)},
+        {"settings_differ", "IOMMU", setting_text(platform.iommu)},
+        {"settings_differ", "ASPM policy", setting_text(platform.aspm_policy)},
+        {"settings_differ", "power plan", setting_text(platform.power_plan)},
+        {"interface_differs", "network interface", interfaces_text(result)},
+    };
+    results::Options::fields(result.options, [&](const char* key, const auto& member, const auto&... /*rest*/) {
+        conditions.push_back({"options_differ", std::string("option ") + key, setting_text(member)});
+    });
+    return conditions;
+}
+
+std::string conditions_key(const Result& result) {
+    std::vector<std::string> values;
+    for (auto& condition : conditions_of(result)) {
+        values.push_back(std::move(condition.value));
+    }
+    return key_from(values);
+}
+
+std::string measuring_options_key(const Result& result) {
+    auto options = result.options;
+    options.quick = false;
+    options.precision_percent.reset();
+    options.duration_s.reset();
+    return conditions_key({.options = options});
+}
+
+std::string method_key(const results::Benchmark& entry) {
+    // A GPU benchmark's headline has one meaning; a host-to-host sweep may lack the usual size.
+    const auto size_bytes = entry.headline && !entry.path.empty() ? entry.headline->size_bytes : std::nullopt;
+    return key_from({setting_text(size_bytes), entry.memory ? entry.memory->imported_from : ""});
+}
+
+}  // namespace slotbench::analysis

@@ -1,0 +1,19 @@
+"""Runs `slotbench compare` without Vulkan."""
+import json
+
+from harness import NO_VULKAN, ROOT, slotbench
+
+PUBLISHED = ROOT / "results/published"
+
+
+def compare(*arguments, code=0):
+    return slotbench("compare", *arguments, code=code, env=NO_VULKAN)
+
+
+def words(*arguments, code=0):
+    """What is printed, without the breaks of its lines."""
+    return " ".join(compare(*arguments, code=code).stdout.split())
+
+
+def document(*arguments, code=0):
+    return json.loads(compare(*arguments, "--json", code=code).stdout)
