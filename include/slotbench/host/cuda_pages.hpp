@@ -10,7 +10,7 @@ class CudaPages {
 public:
     /// Throws Unsupported, with the cause.
     CudaPages(std::uint64_t least_bytes, int numa_node);
-    ~CudaPages();
+    ~CudaPages();  // NOLINT(performance-trivially-destructible): only on Windows
     CudaPages(const CudaPages&) = delete;
     CudaPages& operator=(const CudaPages&) = delete;
 
