@@ -34,19 +34,18 @@ struct Spread {
 };
 
 Spread spread_of(const Points& points) {
-    std::map<std::pair<double, std::optional<results::Interval>>, const Point*> distinct;
-    for (const auto* point : points) {
-        distinct.try_emplace({point->value.value_or(0), point->ci95}, point);
-    }
-    Spread spread{.independent_runs = distinct.size()};
     std::vector<double> values;
-    for (const auto& [key, point] : distinct) {
-        values.push_back(key.first);
-        const double error = half_width_of(*point).value_or(0) / normal_95;
-        spread.within_variance += error * error / static_cast<double>(distinct.size());
+    std::set<std::pair<double, std::optional<results::Interval>>> distinct;
+    for (const auto* point : points) {
+        values.push_back(point->value.value_or(0));
+        distinct.emplace(values.back(), point->ci95);
     }
-    spread.mean = stats::mean(values);
+    Spread spread{.mean = stats::mean(values), .independent_runs = distinct.size()};
     spread.between_variance = distinct.size() > 1 ? stats::variance(values) : 0;
+    for (const auto* point : points) {
+        const double error = half_width_of(*point).value_or(0) / normal_95;
+        spread.within_variance += error * error / static_cast<double>(points.size());
+    }
     return spread;
 }
 
@@ -126,6 +125,10 @@ std::vector<std::string> traits_of(const Pool& pool) {
         constexpr std::size_t longest_shown = 32;
         traits.push_back(condition.value.size() > longest_shown ? "" : condition.name + " " + condition.value);
     }
+    const auto imported = [](const Figure& figure) {
+        return figure.entry().memory && !figure.entry().memory->imported_from.empty();
+    };
+    traits.emplace_back(std::ranges::any_of(pool.figures, imported) ? "CUDA's memory" : "Vulkan's memory");
     return traits;
 }
 
@@ -202,12 +205,21 @@ Pool pool_of(std::vector<const Run*> runs) {
     Pool pool{.runs = std::move(runs)};
     pool.label = slot_name(pool.result());
     std::map<BenchmarkKey, std::size_t> places;
+    std::set<std::tuple<std::size_t, std::optional<std::string>, std::optional<std::uint64_t>, std::optional<double>,
+                        std::optional<results::Interval>>>
+        taken;
     for (const auto* run : pool.runs) {
         for (const auto& entry : run->result.benchmarks) {
             if (entry.status != results::Status::measured || !entry.headline || !usable_value(*entry.headline)) {
                 continue;
             }
             const auto [place, is_new] = places.try_emplace({entry.name, entry.path, entry.direction}, places.size());
+            if (!taken
+                     .emplace(place->second, run->result.time, run->result.seed, entry.headline->value,
+                              entry.headline->ci95)
+                     .second) {
+                continue;  // a copy of a file
+            }
             if (is_new) {
                 pool.figures.push_back({.key = place->first,
                                         .entries = {&entry},

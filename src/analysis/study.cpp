@@ -4,56 +4,26 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 
-#include "slotbench/analysis/conditions.hpp"
 #include "slotbench/analysis/identity.hpp"
+#include "slotbench/analysis/slot_history.hpp"
 
 namespace slotbench::analysis {
 namespace {
 
-/// How well a pool of another slot stands against `own`: the more that they share, the less else can be the cause.
-/// A run on a degraded link is no fair sample of its slot.
-auto fairness_of(const Pool& candidate, const Pool& own) {
-    const auto shared = [&](const Figure& figure) { return candidate.find(figure.key.name) != nullptr; };
-    const auto& result = candidate.result();
-    const auto theirs = conditions_of(result);
-    const auto ours = conditions_of(own.result());
-    return std::tuple(own.find(main_benchmark) != nullptr && candidate.find(main_benchmark) != nullptr,
-                      std::ranges::any_of(own.figures, shared),
-                      measuring_options_key(result) == measuring_options_key(own.result()),
-                      result.slot ? result.slot->link.load.gb_per_s().value_or(0) : 0,
-                      std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0, std::plus(), std::equal_to()),
-                      candidate.runs.back()->result.time);
-}
-
-const Pool& fairest_of(std::span<const Pool* const> candidates, const Pool& own) {
-    constexpr std::size_t most_weighed = 16;  // or a long history would cost its square
-    const auto weighed = candidates.last(std::min(candidates.size(), most_weighed));
-    const auto* fairest = candidates.front();
-    auto best = fairness_of(*fairest, own);
-    for (const auto* candidate : weighed) {
-        if (auto fairness = fairness_of(*candidate, own); fairness > best) {
-            best = std::move(fairness);
-            fairest = candidate;
-        }
-    }
-    return *fairest;
-}
-
 /// Other slots are set against the fairest pool of the baseline slot, and that slot's own pools against its first.
 void compare_with_baseline(Group& group) {
     const auto& first = group.pools.front();
-    std::vector<const Pool*> baselines;
+    SlotHistory baselines;
     for (const auto& pool : group.pools) {
         if (is_same_slot(pool.result(), first.result())) {
-            baselines.push_back(&pool);
+            baselines.add(pool);
         }
     }
     for (const auto& pool : std::span(group.pools).subspan(1)) {
         const bool in_baseline_slot = is_same_slot(pool.result(), first.result());
-        group.comparisons.push_back(compare_pools(in_baseline_slot ? first : fairest_of(baselines, pool), pool));
+        group.comparisons.push_back(compare_pools(in_baseline_slot ? first : baselines.fairest_against(pool), pool));
     }
     for (const auto& pool : group.pools) {
         std::ranges::move(compare_paths(pool), std::back_inserter(group.comparisons));
@@ -95,22 +65,21 @@ results::Warning two_ids_warning() {
         "live USB stick. If it is one machine, give both runs the same --machine NAME, or name the two files."};
 }
 
+bool may_be_one_machine(const results::Result& a, const results::Result& b) {
+    return crosses_pcie(a) && hardware_key(a) == hardware_key(b) && machine_key(a) != machine_key(b) &&
+           !is_same_slot(a, b);
+}
+
+/// More than two like machines are a fleet.
 void warn_of_two_ids(Study& study) {
-    std::map<std::string, std::pair<std::set<std::string>, std::set<std::string>>> machines_and_slots;
-    const auto is_lone = [](const Group& group) {
-        return group.comparisons.empty() && crosses_pcie(group.pools.front().result());
-    };
-    for (const auto& group : study) {
-        if (const auto& result = group.pools.front().result(); is_lone(group)) {
-            auto& [machines, slots] = machines_and_slots[hardware_key(result)];
-            machines.insert(machine_key(result));
-            slots.insert(slot_key(result));
-        }
-    }
+    std::map<std::string, std::vector<Group*>> alike;
     for (auto& group : study) {
-        const auto& [machines, slots] = machines_and_slots[hardware_key(group.pools.front().result())];
-        if (is_lone(group) && machines.size() > 1 && slots.size() > 1) {
-            group.warnings.push_back(two_ids_warning());
+        alike[hardware_key(group.pools.front().result())].push_back(&group);
+    }
+    for (const auto& [key, groups] : alike) {
+        if (groups.size() == 2 && groups[0]->comparisons.empty() && groups[1]->comparisons.empty() &&
+            may_be_one_machine(groups[0]->pools.front().result(), groups[1]->pools.front().result())) {
+            groups[1]->warnings.push_back(two_ids_warning());
         }
     }
 }
@@ -182,15 +151,15 @@ Group group_around(const Run& latest, std::span<const Run> saved) {
     const auto pools = pools_of(members);
     const auto holds_latest = [&](const Pool& pool) { return std::ranges::count(pool.runs, &latest) > 0; };
     const auto& newest = *std::ranges::find_if(pools, holds_latest);
-    std::map<std::string, std::vector<const Pool*>> by_place;
+    std::map<std::string, SlotHistory> by_place;
     for (const auto& pool : pools) {
-        by_place[place_of(pool.result())].push_back(&pool);
+        by_place[place_of(pool.result())].add(pool);
     }
-    by_place[place_of(latest.result)] = {&newest};
     Group group;
     group.title = platform_name(latest.result);
     for (const auto& pool : pools) {
-        if (&fairest_of(by_place[place_of(pool.result())], newest) == &pool) {
+        const auto place = place_of(pool.result());
+        if (&pool == (place == place_of(latest.result) ? &newest : &by_place[place].fairest_against(newest))) {
             group.pools.push_back(pool_of(pool.runs));
         }
     }
@@ -202,10 +171,7 @@ Group group_around(const Run& latest, std::span<const Run> saved) {
         }
     }
     std::erase_if(group.comparisons, [](const Comparison& each) { return each.differences.empty(); });
-    const auto may_be_here = [&](const Run& run) {
-        return crosses_pcie(run.result) && hardware_key(run.result) == hardware_key(latest.result) &&
-               machine_key(run.result) != machine_key(latest.result) && !is_same_slot(run.result, latest.result);
-    };
+    const auto may_be_here = [&](const Run& run) { return may_be_one_machine(run.result, latest.result); };
     if (group.comparisons.empty() && std::ranges::any_of(saved, may_be_here)) {
         group.warnings.push_back(two_ids_warning());
     }

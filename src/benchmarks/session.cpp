@@ -92,8 +92,9 @@ gpu::Buffer Session::allocate(Place place, std::uint64_t size_bytes) {
 
 void Session::record_memory(results::Benchmark& out, const gpu::Buffer& buffer) const {
     const auto& type = info().memory.types.at(buffer.memory_type());
-    out.memory = {buffer.memory_type(), type.heapIndex, gpu::memory_flag_names(type.propertyFlags), std::nullopt};
-    out.memory->imported_from = buffer.imported() ? "cuda" : "";
+    out.memory = {buffer.memory_type(), type.heapIndex, gpu::memory_flag_names(type.propertyFlags),
+                  buffer.imported_node()};
+    out.memory->imported_from = buffer.imported_node() ? "cuda" : "";
     const bool in_vram = gpu::crosses_pcie(info()) && info().memory.heaps.at(type.heapIndex).device_local;
     if (buffer.words() != nullptr && !in_vram) {
         out.memory->numa_node = host::node_of_pages(buffer.words(), buffer.size_bytes());

@@ -33,14 +33,18 @@ double parse_fail_limit(std::string_view given) {
     return percent / 100;
 }
 
-/// A line for each benchmark that the baseline measured, and that went wrong on the other side.
-void add_breakdowns(const analysis::Group& group, const analysis::Comparison& comparison,
-                    std::vector<std::string>& lines) {
-    for (const auto& entry : comparison.other->runs.back()->result.benchmarks) {
-        if (entry.went_wrong() && comparison.baseline->find(entry.name) != nullptr) {
-            lines.push_back(fmt::format("{}, {}: {} failed: {}", group.title, report::comparison_heading(comparison),
-                                        analysis::key_text({entry.name, entry.path, entry.direction}),
-                                        entry.what_went_wrong()));
+/// A line for each benchmark that went wrong in a slot's newest run, and that an earlier run or the baseline measured.
+void add_breakdowns(const analysis::Group& group, std::vector<std::string>& lines) {
+    const auto& baseline = group.pools.front();
+    for (const auto& pool : group.pools) {
+        for (const auto& entry : pool.runs.back()->result.benchmarks) {
+            const bool worked = (pool.runs.size() > 1 && pool.find(entry.name) != nullptr) ||
+                                (&pool != &baseline && baseline.find(entry.name) != nullptr);
+            if (worked && entry.went_wrong()) {
+                lines.push_back(fmt::format("{}, {}: {} failed: {}", group.title, pool.label,
+                                            analysis::key_text({entry.name, entry.path, entry.direction}),
+                                            entry.what_went_wrong()));
+            }
         }
     }
 }
@@ -51,11 +55,11 @@ std::vector<std::string> limits_missed(const analysis::Study& study, double limi
     std::vector<std::string> lines;
     std::size_t checked = 0;
     for (const auto& group : study) {
+        add_breakdowns(group, lines);
         for (const auto& comparison : group.comparisons) {
             if (comparison.contrast == analysis::Contrast::net_paths) {
                 continue;
             }
-            add_breakdowns(group, comparison, lines);
             checked += comparison.differences.size();
             for (const auto& difference : comparison.differences) {
                 if (difference.worse_by() > limit + rounding) {
@@ -78,7 +82,7 @@ std::vector<std::string> limits_missed(const analysis::Study& study, double limi
 
 analysis::Survey survey_with_peers(const Inputs& inputs) {
     auto survey = analysis::survey_of(inputs.runs);
-    if (survey.judged_gpus == 0) {
+    if (survey.judged_gpus == 0 && survey.failures.empty()) {
         throw Error(ExitCode::bad_input,
                     fmt::format("--outliers needs results from at least {} machines with the same platform, GPU model "
                                 "and PCI address. Put them all in one folder, and name that.",

@@ -34,8 +34,7 @@ VkMemoryRequirements requirements_of(const Device& device, VkBuffer buffer) {
 Buffer::Buffer(const Device& device, std::uint32_t memory_type, std::uint64_t size_bytes, host::CudaPages* import)
     : buffer_(create_unbound_buffer(device, size_bytes, import != nullptr)),
       size_bytes_(size_bytes),
-      memory_type_(memory_type),
-      imported_(import != nullptr) {
+      memory_type_(memory_type) {
     VkMemoryAllocateInfo allocate{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr,
                                   requirements_of(device, handle()).size, memory_type};
     VkImportMemoryFdInfoKHR source{VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR, nullptr,
@@ -55,10 +54,11 @@ Buffer::Buffer(const Device& device, std::uint32_t memory_type, std::uint64_t si
     memory_ = {device, memory, vkFreeMemory};
     if (import != nullptr) {
         import->hand_over();
+        imported_node_ = import->numa_node();
     }
     check(vkBindBufferMemory(device.handle(), handle(), memory, 0), "vkBindBufferMemory");
 
-    if (!imported_ &&
+    if (import == nullptr &&
         (device.info().memory.types.at(memory_type).propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0) {
         void* mapping = nullptr;
         check(vkMapMemory(device.handle(), memory, 0, VK_WHOLE_SIZE, 0, &mapping), "vkMapMemory");

@@ -7,16 +7,16 @@
 namespace slotbench::gpu {
 namespace {
 
-int node_of_new_pages() {
+std::optional<int> node_of_new_pages() {
     const host::Pages page(4 * KiB);
     *page.words() = 1;
-    return host::node_of_pages(page.words(), 4 * KiB).value_or(0);
+    return host::node_of_pages(page.words(), 4 * KiB);
 }
 
 }  // namespace
 
 UncachedHost::UncachedHost(const Device& device, std::uint32_t memory_type, std::optional<int> numa_node)
-    : device_(&device), memory_type_(memory_type), numa_node_(numa_node ? *numa_node : node_of_new_pages()) {
+    : device_(&device), memory_type_(memory_type), numa_node_(numa_node ? numa_node : node_of_new_pages()) {
     if (!device.info().imports_cuda_pages) {
         obstacle_ = "the driver imports no memory by file descriptor";
         return;

@@ -204,5 +204,7 @@ def test_neither_check_passes_a_benchmark_that_has_stopped_working(tmp_path, bro
     assert (failure["machine"], failure["benchmark"], failure["reason"]) == ("node-000", "upload-dma", reason)
     assert f"node-000 0000:01:00.0: upload-dma failed: {reason}" in words(tmp_path, "--outliers", code=4)
     assert reason in compare(files[0], files[-1], "--fail-above", 50, code=4).stderr
+    assert reason in compare(tmp_path, "--fail-above", 50, code=4).stderr
+    assert reason in words(files[0], files[-1], "--outliers", code=4)
     save(tmp_path / "mended.json", {**good[0], "time": "2026-01-04T00:00:00Z"})
     assert document(tmp_path, "--outliers")["failures"] == []

@@ -42,6 +42,19 @@ def test_a_tunnel_or_a_switch_behind_the_chipset_is_not_called_the_chipsets_cost
     assert "added by the other slot" in report(tmp_path, "--format", "svg")
 
 
+def test_a_later_label_in_the_baseline_slot_does_not_become_the_baseline(tmp_path):
+    near = [on_day(day, in_slot(minimal(ns, label), path=path("00:01.1", "01:00.0")))
+            for day, ns, label in ((1, 650, "direct"), (3, 900, "riser"))]
+    save_all(tmp_path, [*near, on_day(2, minimal(1220, "far", 1))])
+    assert "The chipset adds 570 ns" in words(tmp_path)
+
+
+def test_a_match_is_found_early_in_a_long_history(tmp_path):
+    save_all(tmp_path, [*(minimal(650 + 10 * each, driver=f"d{each}") for each in range(20)),
+                        minimal(1220, "far", 1, driver="d1")])
+    assert "The chipset adds 560 ns" in words(tmp_path)
+
+
 def test_the_second_chip_is_not_called_the_whole_chipset(tmp_path):
     text = words(*save_all(tmp_path, [minimal(1221, "near", 1), minimal(1572, "far", 2)]))
     assert "deeper into the chipset adds 351 ns" in text and "The chipset adds" not in text
@@ -90,14 +103,22 @@ def test_runs_that_measured_different_things_are_never_averaged(tmp_path, first,
     assert [each["code"] for each in found["warnings"]] == [warning]
 
 
+def test_dma_is_set_against_a_run_with_the_same_kind_of_memory(tmp_path):
+    imported = {"memory": {"type": 3, "imported_from": "cuda"}}
+    far = minimal(label="far", hops=1, benchmarks=upload(25, **imported)["benchmarks"])
+    save_all(tmp_path, [on_day(1, upload(25, **imported)), on_day(2, upload(18, memory={"type": 3})), far])
+    (found,) = [each for each in document(tmp_path)["comparisons"] if each["other_label"] == "far"]
+    assert (found["delta"], found["baseline_label"]) == (0, "cpu (CUDA's memory)")
+
+
 def test_copies_of_a_file_do_not_move_the_mean(tmp_path):
-    save_all(tmp_path, [minimal(640), *[minimal(660)] * 3, minimal(1200, "far", 1)])
+    save_all(tmp_path, [minimal(630), *[minimal(660)] * 3, on_day(2, minimal(660)), minimal(1200, "far", 1)])
     assert document(tmp_path)["comparisons"][0]["baseline_value"] == 650
 
 
 def test_one_board_under_two_machine_ids_gets_a_hint_and_like_machines_none(tmp_path):
     save_all(tmp_path / "moved", [minimal(), minimal(1221, "far", 1, machine="m2")])
-    save_all(tmp_path / "alike", [minimal(), minimal(machine="m2")])
+    save_all(tmp_path / "alike", [minimal(), minimal(machine="m2"), minimal(1221, "far", 1, machine="m3")])
     assert "--machine NAME" in words(tmp_path / "moved") and "--machine" not in words(tmp_path / "alike")
 
 

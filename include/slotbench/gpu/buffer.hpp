@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "slotbench/gpu/device.hpp"
 #include "slotbench/host/cuda_pages.hpp"
@@ -18,7 +19,8 @@ public:
     [[nodiscard]] VkDeviceMemory memory() const { return memory_.get(); }
     [[nodiscard]] std::uint64_t size_bytes() const { return size_bytes_; }
     [[nodiscard]] std::uint32_t memory_type() const { return memory_type_; }
-    [[nodiscard]] bool imported() const { return imported_; }
+    /// The NUMA node of imported pages; nothing for memory of the driver's own.
+    [[nodiscard]] std::optional<int> imported_node() const { return imported_node_; }
     /// Null where the CPU cannot reach the memory.
     [[nodiscard]] std::uint32_t* words() const { return words_; }
 
@@ -27,7 +29,7 @@ private:
     Owned<VkBuffer> buffer_;
     std::uint64_t size_bytes_;
     std::uint32_t memory_type_;
-    bool imported_;
+    std::optional<int> imported_node_;
     std::uint32_t* words_ = nullptr;
 };
 

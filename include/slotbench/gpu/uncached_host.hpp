@@ -22,7 +22,7 @@ public:
 private:
     const Device* device_;
     std::uint32_t memory_type_;
-    int numa_node_;
+    std::optional<int> numa_node_;
     std::string obstacle_;
 };
 

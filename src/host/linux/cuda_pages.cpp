@@ -1,8 +1,9 @@
-// The calls and numbers are those of the CUDA Driver API's virtual memory management. Host memory needs driver 535.
+// The calls and numbers are those of the CUDA Driver API's virtual memory management.
 #include "slotbench/host/cuda_pages.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include "slotbench/base/error.hpp"
@@ -35,10 +36,17 @@ void call_cuda(const char* name, Arguments... arguments) {
     }
 }
 
+int node_of_this_cpu() {
+    unsigned node = 0;
+    ::getcpu(nullptr, &node);
+    return static_cast<int>(node);
+}
+
 }  // namespace
 
-CudaPages::CudaPages(std::uint64_t least_bytes, int numa_node) {
-    const CudaAllocationRequest request{.numa_node = numa_node};
+CudaPages::CudaPages(std::uint64_t least_bytes, std::optional<int> numa_node)
+    : numa_node_(numa_node.value_or(node_of_this_cpu())) {
+    const CudaAllocationRequest request{.numa_node = numa_node_};
     call_cuda("cuInit", 0U);
     std::size_t granule_bytes = 0;
     call_cuda("cuMemGetAllocationGranularity", &granule_bytes, &request, 0);

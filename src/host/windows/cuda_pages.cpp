@@ -4,7 +4,7 @@
 
 namespace slotbench::host {
 
-CudaPages::CudaPages(std::uint64_t /*least_bytes*/, int /*numa_node*/) {
+CudaPages::CudaPages(std::uint64_t /*least_bytes*/, std::optional<int> /*numa_node*/) {
     throw Unsupported("slotbench gets uncached memory only on Linux");
 }
 
