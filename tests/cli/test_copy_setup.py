@@ -13,7 +13,8 @@ def test_on_nvidia_only_the_copy_engines_get_uncached_memory(tmp_path):
     assert [each["memory"].get("imported_from") for each in done.result["benchmarks"]] == ["cuda", "cuda", None]
     assert value_of(done["download-dma"]) == COPY_RATE
     assert "copied_through_cache" not in warning_codes(done["download-dma"])
-    assert {note["node"] for note in done.notes("cuda_pages")} == {"0"} and done["download-dma"]["memory"]["numa_node"] == 0
+    assert {note["node"] for note in done.notes("cuda_pages")} == {"0"}
+    assert done["download-dma"]["memory"]["numa_node"] == 0
 
 
 @pytest.mark.parametrize("gpu, arguments", [
