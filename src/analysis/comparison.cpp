@@ -97,7 +97,7 @@ void add_difference(Comparison& comparison, const Figure& baseline, const Figure
     if (first_memory && second_memory && first_memory->imported_from != second_memory->imported_from) {
         comparison.warnings.push_back(
             {"memory_differs",
-             fmt::format("{} had memory that bypasses the GPU's cache on one side only, which is the faster.",
+             fmt::format("{} had memory that bypasses the GPU's cache on one side only, which can move it.",
                          baseline.key.name)});
     }
     comparison.differences.push_back(difference_of(baseline, other));
