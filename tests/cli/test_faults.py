@@ -131,7 +131,8 @@ def test_a_soak_notices_damage_in_its_last_round(tmp_path, at):
 
 def test_a_soak_keeps_what_led_up_to_a_lost_device(tmp_path):
     injected = fault("fail", "vkWaitForFences", at=600, result=DEVICE_LOST)
-    soak = run(tmp_path, SOFTWARE, "--soak", 100, injected=injected, code=1)["soak"]
+    slow = {**SOFTWARE, "command_ns": 2_000_000}  # so that on any machine those waits outlast the first interval
+    soak = run(tmp_path, slow, "--soak", 100, injected=injected, code=1)["soak"]
     assert soak["status"] == "failed" and "headline" not in soak
     assert soak["data_errors"] == 0 and soak["points"][0]["value"] > 0
 
