@@ -60,13 +60,15 @@ std::string describe_syntax_error(std::string_view text, std::size_t bytes_read)
                        before.size() - line_start + 1, trim(nearby.substr(0, nearby.find('\n'))));
 }
 
-Document parse_document(std::string_view text) {
+Document parse_document(std::string_view text, bool recoded = false) {
     try {
         return Document::parse(text);
     } catch (const Document::parse_error& error) {
-        // Bytes that are not UTF-8 can only be in names, so no figure depends on this guess.
-        if (std::string_view(error.what()).find("invalid string: ill-formed UTF-8") != std::string_view::npos) {
-            return parse_document(utf8_from_windows_1252(text));
+        // Bytes that are not UTF-8 can only be in names, so no figure depends on this guess. It is made once: the
+        // message quotes the file, which may hold these very words.
+        if (!recoded &&
+            std::string_view(error.what()).find("invalid string: ill-formed UTF-8") != std::string_view::npos) {
+            return parse_document(utf8_from_windows_1252(text), true);
         }
         refuse_file(describe_syntax_error(text, error.byte));
     } catch (const Document::out_of_range&) {

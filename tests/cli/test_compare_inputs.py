@@ -49,6 +49,7 @@ def test_in_a_folder_only_damaged_results_are_named(tmp_path):
     (TEXT[:200], "cut short"),
     ("", "empty"),
     ('{"name": "other"}', "no slotbench result"),
+    ('{"a": "invalid string: ill-formed UTF-8\n"}', "not valid JSON"),
     ("name,value\n", "not valid JSON at line 1"),
     (json.dumps({**FAR, "schema_version": 2}), "newer"),
     ('{"schema_version": 2}', "newer"),
