@@ -51,19 +51,24 @@ std::string record_text(const Record& record) {
 
 std::string interface_text(const results::NetInterface& used) {
     std::vector<std::string> facts{setting_text(used.driver), "MTU " + setting_text(used.mtu)};
-    const auto add = [&](bool known, const std::string& fact) {
-        if (known) {
-            facts.push_back(fact);
-        }
-    };
     for (const auto& function : used.pci_path) {
-        add(true, function.address);
+        facts.push_back(function.address);
     }
-    add(!used.pci_path.empty(), used.pci_path.empty() ? "" : "x" + setting_text(used.pci_path.back().link.width));
-    add(!used.congestion_control.empty(), used.congestion_control);
-    add(used.ntb_perf_threads.has_value(), "threads " + setting_text(used.ntb_perf_threads));
-    add(used.ntb.has_value(), record_text(used.ntb.value_or(results::NtbTransport{})));
-    add(used.server_ntb.has_value(), "server " + record_text(used.server_ntb.value_or(results::NtbTransport{})));
+    if (!used.pci_path.empty()) {
+        facts.push_back("x" + setting_text(used.pci_path.back().link.width));
+    }
+    if (!used.congestion_control.empty()) {
+        facts.push_back(used.congestion_control);
+    }
+    if (used.ntb_perf_threads) {
+        facts.push_back("threads " + setting_text(used.ntb_perf_threads));
+    }
+    if (used.ntb) {
+        facts.push_back(record_text(*used.ntb));
+    }
+    if (used.server_ntb) {
+        facts.push_back("server " + record_text(*used.server_ntb));
+    }
     return fmt::format("{} ({})", setting_text(used.name), fmt::join(facts, ", "));
 }
 

@@ -155,11 +155,14 @@ Group group_around(const Run& latest, std::span<const Run> saved) {
     for (const auto& pool : pools) {
         by_place[place_of(pool.result())].add(pool);
     }
+    std::set<const Pool*> chosen;
+    for (const auto& [place, history] : by_place) {
+        chosen.insert(place == place_of(latest.result) ? &newest : &history.fairest_against(newest));
+    }
     Group group;
     group.title = platform_name(latest.result);
     for (const auto& pool : pools) {
-        const auto place = place_of(pool.result());
-        if (&pool == (place == place_of(latest.result) ? &newest : &by_place[place].fairest_against(newest))) {
+        if (chosen.contains(&pool)) {
             group.pools.push_back(pool_of(pool.runs));
         }
     }

@@ -1,4 +1,4 @@
-"""Runs `slotbench compare` without Vulkan."""
+"""Runs `slotbench compare` and `slotbench report` without Vulkan."""
 import json
 
 from harness import NO_VULKAN, ROOT, slotbench
@@ -17,3 +17,7 @@ def words(*arguments, code=0):
 
 def document(*arguments, code=0):
     return json.loads(compare(*arguments, "--json", code=code).stdout)
+
+
+def report(*arguments):
+    return slotbench("report", *arguments, "--output", "-", env=NO_VULKAN).stdout

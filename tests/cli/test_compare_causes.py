@@ -1,8 +1,7 @@
 """What `compare` pools, which baseline it takes, and what it names as the cause of a difference."""
 import pytest
 
-from comparing import PUBLISHED, document, words
-from harness import NO_VULKAN, slotbench
+from comparing import PUBLISHED, document, report, words
 from made_up_results import GEN4_X4, GEN4_X16, entry, full, minimal, net, save, save_all
 
 
@@ -17,10 +16,6 @@ def in_slot(result, **slot):
 
 def path(*addresses):
     return [{"address": f"0000:{address}", "id": "1022:14db"} for address in addresses]
-
-
-def report(*arguments):
-    return slotbench("report", *arguments, "--output", "-", env=NO_VULKAN).stdout
 
 
 @pytest.mark.parametrize("unfit", [

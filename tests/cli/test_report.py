@@ -7,16 +7,12 @@ import xml.etree.ElementTree as xml
 
 import pytest
 
-from harness import NO_VULKAN, ROOT, slotbench
+from comparing import PUBLISHED, report
+from harness import ROOT, slotbench
 from made_up_results import fleet, full, minimal, net, save, save_all
 
-PUBLISHED = ROOT / "results/published"
 SVG = "{http://www.w3.org/2000/svg}"
 HOSTILE = "=1+1\"'><script>alert(1)</script>|*[a](b)&lt;\x1b[2J\n\u202e;@x"
-
-
-def report(*arguments):
-    return slotbench("report", *arguments, "--output", "-", env=NO_VULKAN).stdout
 
 
 def chart(*arguments):
