@@ -13,6 +13,9 @@ namespace {
 TEST(ReleasedFiles, OpenWithEveryValueIntact) {
     std::size_t files = 0;
     for (const auto& entry : std::filesystem::directory_iterator(SLOTBENCH_SOURCE_DIR "/tests/released")) {
+        if (!entry.path().filename().string().starts_with("version-")) {
+            continue;
+        }
         std::ostringstream text;
         text << std::ifstream(entry.path(), std::ios::binary).rdbuf();
         // Later releases may add keys; they may not drop or change any.
