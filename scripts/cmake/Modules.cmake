@@ -1,8 +1,11 @@
-# The sources of a folder, with those of its linux/ or windows/ subfolder.
+# The sources of a folder and its subfolders, less those for the other operating system.
 function(slotbench_sources result folder)
-    string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
-    file(GLOB sources CONFIGURE_DEPENDS
-        ${PROJECT_SOURCE_DIR}/${folder}/*.cpp ${PROJECT_SOURCE_DIR}/${folder}/${system}/*.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
+    if(WIN32)
+        list(FILTER sources EXCLUDE REGEX "/linux/[^/]*$")
+    else()
+        list(FILTER sources EXCLUDE REGEX "/windows/[^/]*$")
+    endif()
     set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 

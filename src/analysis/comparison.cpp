@@ -65,10 +65,11 @@ void warn_of_conditions(const Result& a, const Result& b, Warnings& warnings) {
     const auto second = conditions_of(b);
     for (std::size_t i = 0; i < first.size(); ++i) {
         if (first[i] != second[i]) {
-            const auto* const format = first[i].code == "options_differ" ? "The options differ ({}: {} against {})."
-                                                                         : "The {} differs: {} against {}.";
-            warnings.push_back({std::string(first[i].code),
-                                fmt::format(fmt::runtime(format), first[i].name, first[i].value, second[i].value)});
+            const auto* const format = first[i].code.spec.code == "options_differ"
+                                           ? "The options differ ({}: {} against {})."
+                                           : "The {} differs: {} against {}.";
+            warnings.push_back(
+                {first[i].code, fmt::format(fmt::runtime(format), first[i].name, first[i].value, second[i].value)});
         }
     }
 }

@@ -1,25 +1,22 @@
 #include "slotbench/cli/commands.hpp"
 #include "slotbench/cli/console.hpp"
-#include "slotbench/net/catalog.hpp"
 #include "slotbench/report/text_table.hpp"
-#include "slotbench/suite/catalog.hpp"
+#include "slotbench/results/benchmark_table.hpp"
 
 namespace slotbench::cli {
 namespace {
 
 ExitCode list_benchmarks() {
+    using enum results::Runs;
     std::vector<report::Row> rows;
-    const auto add = [&](std::string_view name, std::string_view unit, std::string_view meaning, const char* how) {
-        rows.push_back({std::string(name), std::string(unit), std::string(meaning) + how});
-    };
-    for (const auto& entry : suite::catalog()) {
-        add(entry.name, entry.unit, entry.headline_meaning,
-            entry.runs == suite::Runs::when_named  ? " (only when named)"
-            : entry.runs == suite::Runs::with_soak ? " (--soak SECONDS)"
-                                                   : "");
-    }
-    for (const auto& entry : net::catalog()) {
-        add(entry.name, entry.unit, entry.description, " (net run)");
+    for (const auto& spec : results::benchmark_table()) {
+        const auto* how = spec.runs == when_named   ? " (only when named)"
+                          : spec.runs == with_soak  ? " (--soak SECONDS)"
+                          : spec.runs == in_net_run ? " (net run)"
+                                                    : "";
+        if (spec.runs != in_net_ntb) {  // no command takes those by name
+            rows.push_back({std::string(spec.name), std::string(spec.unit), std::string(spec.meaning) + how});
+        }
     }
     print(report::text_table(rows));
     return ExitCode::done;

@@ -49,7 +49,7 @@ struct SharedWarning {
 void add_run_warnings(const analysis::Pool& pool, Table& table) {
     std::map<std::string, SharedWarning> by_code;
     const auto add = [&](const std::string& benchmark, const std::vector<results::Warning>& warnings) {
-        for (const auto& [code, message] : warnings) {
+        for (const auto& [code, message, severity] : warnings) {
             if (!message.empty()) {
                 const auto key =
                     (benchmark.empty() ? "" : "~") + (code.empty() ? message : code);  // the run's own first
@@ -63,7 +63,9 @@ void add_run_warnings(const analysis::Pool& pool, Table& table) {
             const auto name = analysis::key_text({entry.name, entry.path, entry.direction});
             add(name, entry.warnings);
             if (entry.status == results::Status::failed) {
-                add(name, {{"", "failed: " + entry.reason + "."}});
+                results::Warning failure;
+                failure.message = "failed: " + entry.reason + ".";
+                add(name, {failure});
             }
         }
     }

@@ -16,6 +16,16 @@ const Benchmark* Result::measured(std::string_view name) const {
     return usable ? &*found : nullptr;
 }
 
+const Warning* Result::doubt(const Benchmark& benchmark) const {
+    for (const auto* list : {&benchmark.warnings, &warnings}) {
+        if (const auto found = std::ranges::find(*list, Severity::unreliable, &Warning::severity);
+            found != list->end()) {
+            return &*found;
+        }
+    }
+    return nullptr;
+}
+
 Result begin_result() {
     Result result;
     result.tool = {version(), commit()};

@@ -12,14 +12,14 @@ namespace {
 
 using SlotWarnings = std::vector<results::Warning>;
 
-constexpr const char* link_narrow_code = "link_narrow";
-constexpr const char* link_slow_code = "link_slow";
-constexpr const char* link_below_card_code = "link_below_card";
-constexpr const char* link_unsteady_code = "link_unsteady";
-constexpr const char* chipset_lanes_code = "chipset_lanes";
-constexpr const char* small_bar_code = "no_resizable_bar";
-constexpr const char* far_numa_code = "far_numa_node";
-constexpr const char* pcie_errors_code = "pcie_errors";
+constexpr results::WarningCode link_narrow_code = "link_narrow";
+constexpr results::WarningCode link_slow_code = "link_slow";
+constexpr results::WarningCode link_below_card_code = "link_below_card";
+constexpr results::WarningCode link_unsteady_code = "link_unsteady";
+constexpr results::WarningCode chipset_lanes_code = "chipset_lanes";
+constexpr results::WarningCode small_bar_code = "no_resizable_bar";
+constexpr results::WarningCode far_numa_code = "far_numa_node";
+constexpr results::WarningCode pcie_errors_code = "pcie_errors";
 
 template <class T>
 bool is_known_below(const std::optional<T>& value, const std::optional<T>& limit) {
@@ -154,7 +154,7 @@ SlotWarnings slot_warnings(const results::Result& result, const std::vector<topo
 bool is_slot_warning(const results::Warning& warning) {
     constexpr std::array codes{link_narrow_code,   link_slow_code, link_below_card_code, link_unsteady_code,
                                chipset_lanes_code, small_bar_code, far_numa_code,        pcie_errors_code};
-    return std::ranges::any_of(codes, [&](const char* code) { return warning.code == code; });
+    return std::ranges::any_of(codes, [&](const auto& code) { return warning.code == code.spec.code; });
 }
 
 }  // namespace slotbench::suite

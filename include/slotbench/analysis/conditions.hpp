@@ -10,11 +10,11 @@ namespace slotbench::analysis {
 
 /// Something other than the slot that can move a figure.
 struct Condition {
-    std::string_view code;  ///< of the warning where it differs
+    results::WarningCode code;  ///< of the warning where it differs
     std::string name;
     std::string value;
 
-    bool operator==(const Condition&) const = default;
+    bool operator==(const Condition& other) const { return value == other.value; }
 };
 
 /// The same conditions in the same order for every result. What was not recorded has the value "unknown".

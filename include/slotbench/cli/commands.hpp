@@ -13,6 +13,7 @@ using Action = std::function<ExitCode()>;
 
 void add_run_command(CLI::App& app, Action& action);
 void add_list_command(CLI::App& app, Action& action);
+void add_explain_command(CLI::App& app, Action& action);
 void add_devices_command(CLI::App& app, Action& action);
 void add_topology_command(CLI::App& app, Action& action);
 void add_compare_command(CLI::App& app, Action& action);

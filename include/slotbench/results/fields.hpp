@@ -10,6 +10,7 @@
 //     field(key, self.member, description)                     always written; an empty optional is null
 //     field(key, self.member, description, Presence::if_set)   left out when it is an empty optional, string or list
 //     field(key, self.member, description, Presence::required) a file without it is refused
+// A record that older files leave incomplete fills the gaps in `after_reading()`.
 // Every enum has a member `unknown`, which stands for names from later releases, and a function `names(Enum)`.
 
 namespace slotbench::results {

@@ -135,6 +135,9 @@ void decode(const AnyJson& json, T& value, const JsonPlace& place = {}) {
                 decode(*found, member, inner);
             }
         });
+        if constexpr (requires { value.after_reading(); }) {
+            value.after_reading();
+        }
     }
 }
 

@@ -17,6 +17,11 @@ constexpr auto names(DeviceType /*tag*/) {
         {{discrete, "discrete"}, {integrated, "integrated"}, {virtual_gpu, "virtual"}, {software, "software"}}};
 }
 
+enum class Api { vulkan, cuda, unknown };
+constexpr auto names(Api /*tag*/) {
+    return Names<Api, 2>{{{Api::vulkan, "vulkan"}, {Api::cuda, "cuda"}}};
+}
+
 enum class Attachment { cpu, chipset, northbridge, pcie_switch, thunderbolt, integrated, virtual_machine, unknown };
 constexpr auto names(Attachment /*tag*/) {
     using enum Attachment;
@@ -75,6 +80,7 @@ struct Device {
     std::optional<std::uint64_t> bar_bytes;
     std::optional<bool> drives_display;
     std::optional<std::int32_t> numa_node;
+    Api api = Api::vulkan;
 
     bool operator==(const Device&) const = default;
     static void fields(auto& self, auto&& field) {
@@ -89,6 +95,7 @@ struct Device {
         field("bar_bytes", self.bar_bytes, "The CPU's window on VRAM");
         field("drives_display", self.drives_display, "Whether a display was attached");
         field("numa_node", self.numa_node, "The NUMA node that the GPU hangs on");
+        field("api", self.api, "The driver interface that did the work; vulkan where it is absent");
     }
 };
 

@@ -95,6 +95,8 @@ struct Result {
 
     /// The first benchmark of that name if it has a headline with a value, else null.
     [[nodiscard]] const Benchmark* measured(std::string_view name) const;
+    /// The `unreliable` warning that reaches this benchmark's figures, its own or the whole run's. Null if none does.
+    [[nodiscard]] const Warning* doubt(const Benchmark& benchmark) const;
 
     bool operator==(const Result&) const = default;
     static void fields(auto& self, auto&& field) {

@@ -73,14 +73,14 @@ TEST_F(WatchedSlot, AnIdleLinkIsNotDegraded) {
 }
 
 TEST_F(WatchedSlot, ALinkThatStaysLowIsWarnedOfOnce) {
-    result.warnings = {{"other", "kept"}};
+    result.warnings = {{"no_pcie_link", "kept"}};
     SlotWatch watch(sysfs.path(), device);
     load_at(watch, 8, 4);
     watch.describe(result);
-    EXPECT_THAT(codes_after(watch), ElementsAre("other", "link_narrow", "link_slow"));
+    EXPECT_THAT(codes_after(watch), ElementsAre("no_pcie_link", "link_narrow", "link_slow"));
     EXPECT_NEAR(watch.link_gb_per_s().value_or(0), 3.94, 0.01);
     load_at(watch, 16, 16);
-    EXPECT_THAT(codes_after(watch), ElementsAre("other"));
+    EXPECT_THAT(codes_after(watch), ElementsAre("no_pcie_link"));
 }
 
 TEST_F(WatchedSlot, AGuestKnowsOnlyTheCardsEnd) {
