@@ -32,7 +32,7 @@ slotbench_module(analysis results stats)
 slotbench_module(report analysis results)
 slotbench_module(gpu host)
 slotbench_module(benchmarks gpu host stats)
-slotbench_module(suite benchmarks gpu host topology stats results)
+slotbench_module(suite benchmarks gpu host topology analysis)
 slotbench_module(net host topology stats results)
 
 slotbench_sources(cli_sources src/cli)

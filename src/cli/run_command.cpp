@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/base/text.hpp"
 #include "slotbench/cli/closing_advice.hpp"
 #include "slotbench/cli/commands.hpp"
@@ -46,8 +47,8 @@ std::vector<results::Device> describe_devices(const std::vector<gpu::DeviceInfo>
 }
 
 void check_gpus_present(const RunOptions& options, const std::vector<gpu::DeviceInfo>& devices) {
-    if (options.expected_gpus) {
-        suite::check_expected_gpus(*options.expected_gpus, options.sysfs,
+    if (options.expected.gpus) {
+        suite::check_expected_gpus(*options.expected.gpus, options.sysfs,
                                    describe_devices(gpu::discrete_devices(devices)));
     }
     if (!options.device) {
@@ -70,26 +71,23 @@ std::vector<RunTarget> choose_targets(const RunOptions& options, const std::vect
 }
 
 /// Says on stderr why a run that reached its end is no success.
-ExitCode judge_run(const RunOptions& options, const results::Result& result, const suite::SlotWatch& watch) {
-    auto code = ExitCode::done;
-    if (const auto shortfall = options.expected_link
-                                   ? suite::link_shortfall(*options.expected_link, result, watch.links_under_load())
-                                   : std::nullopt) {
-        print_problem(*shortfall);
-        code = ExitCode::limit_missed;
+void print_failures(const results::Result& result) {
+    for (const auto& warning : result.warnings) {
+        if (warning.code == "expectation_missed") {
+            print_problem(warning.message);
+        }
     }
     for (const auto& benchmark : result.benchmarks) {
         if (benchmark.went_wrong()) {
             print_problem(benchmark.name + " failed: " + benchmark.what_went_wrong());
-            code = ExitCode::failed;
         }
     }
-    return code;
 }
 
 ExitCode measure_target(const RunOptions& options, const suite::Plan& plan, const RunTarget& target) {
     auto result = results::begin_result();
     result.source = options.sysfs ? results::Source::simulated : results::Source::measured;
+    result.expected = options.expected;
     result.warnings = target.machine_warnings;
     result.platform = host::describe_platform(options.sysfs);
     options.output.apply_names(result.platform);
@@ -102,9 +100,11 @@ ExitCode measure_target(const RunOptions& options, const suite::Plan& plan, cons
         [&](std::string_view name, std::size_t index) {
             progress.begin_step(fmt::format("[{}/{}] {}", index + 1, plan.benchmarks.size(), name));
         },
-        [&](const std::string& detail) { progress.show_detail(detail); }, [&] { output.save(result); }};
+        [&](const std::string& detail) { progress.show_detail(detail); },
+        [&] { output.save(analysis::judged(result)); }};
     const auto show_and_save = [&] {
         progress.clear();
+        result = analysis::judged(result);
         const auto findings = report::findings_text(result);
         options.output.show("\n" + report::run_summary(result) + findings + (findings.empty() ? "" : "\n"));
         output.finish(result);
@@ -120,7 +120,8 @@ ExitCode measure_target(const RunOptions& options, const suite::Plan& plan, cons
         throw;
     }
     show_and_save();
-    const auto code = judge_run(options, result, watch);
+    print_failures(result);
+    const auto code = analysis::exit_code_of(result);
     if (code != ExitCode::failed) {
         options.output.show("\n" + closing_advice(result, output.path(), host::path_from(options.output.folder)));
     }

@@ -111,9 +111,9 @@ void add_run_options(CLI::App& command, RunOptions& options) {
                    "Read the slot from this stand-in for /sys; the result is marked simulated",
                    [&](Text value) { options.sysfs = host::path_from(value); });
     add_run_option(command, "--expect-gpus", "N", "Exit 4 unless there are exactly N discrete GPUs",
-                   [&](Text value) { options.expected_gpus = suite::parse_expected_gpus(value); });
+                   [&](Text value) { options.expected.gpus = suite::parse_expected_gpus(value); });
     add_run_option(command, "--expect-link", "GENxLANES", "Exit 4 if the link under load is below this, such as 5x16",
-                   [&](Text value) { options.expected_link = suite::parse_expected_link(value); });
+                   [&](Text value) { options.expected.link = suite::parse_expected_link(value); });
 }
 
 }  // namespace slotbench::cli

@@ -108,11 +108,11 @@ void check_expected_gpus(std::uint32_t expected, const std::optional<host::Path>
                                                                                  fmt::join(unseen, ", "))));
 }
 
-ExpectedLink parse_expected_link(std::string_view text) {
+results::ExpectedLink parse_expected_link(std::string_view text) {
     const auto lower = to_lower(trim(text));
     const auto parts = split(std::string_view(lower).substr(lower.starts_with("gen") ? 3 : 0), 'x');
     const auto first = trim(parts.front());
-    const ExpectedLink link{
+    const results::ExpectedLink link{
         parse_integer<std::uint32_t>(first.substr(0, first.size() - (first.ends_with(".0") ? 2 : 0))).value_or(0),
         parse_integer<std::uint32_t>(parts.back()).value_or(0)};
     constexpr std::array<std::uint32_t, 7> widths{1, 2, 4, 8, 12, 16, 32};
@@ -125,40 +125,6 @@ ExpectedLink parse_expected_link(std::string_view text) {
                         text));
     }
     return link;
-}
-
-std::optional<std::string> link_shortfall(const ExpectedLink& expected, const results::Result& result,
-                                          const std::vector<topology::Link>& path) {
-    const auto link = result.slot ? result.slot->link : results::SlotLink{};
-    const auto meets = [&](const results::LinkState& state) {
-        return state.generation() >= expected.generation && state.width >= expected.width;
-    };
-    // Where no load was seen, a link that is good enough even when idle has shown what was asked.
-    auto seen = link.load == results::LinkState{} && meets(link.idle) ? link.idle : link.load;
-    for (const auto& benchmark : result.benchmarks) {  // a soak must hold the link throughout
-        if (benchmark.link_health && benchmark.link_health->slowest.gb_per_s() && meets(seen)) {
-            seen = benchmark.link_health->slowest;
-        }
-    }
-    const auto start = fmt::format("--expect-link {}x{} is not met", expected.generation, expected.width);
-    if (meets(seen)) {
-        const auto degraded = std::ranges::find_if(path, [&](const topology::Link& each) {
-            return each.now.gb_per_s() && each.now.gb_per_s() < each.best.gb_per_s() && !meets(each.now);
-        });
-        if (degraded == path.end()) {
-            return std::nullopt;
-        }
-        return fmt::format("{}: further up the path, the link of {} ran at {}, though its ends allow {}.", start,
-                           degraded->address, results::format_link(degraded->now),
-                           results::format_link(degraded->best));
-    }
-    const auto generation = seen.generation();
-    const auto name = result.device ? result.device->name : "the device";
-    if (!generation || !seen.width) {
-        return fmt::format("{}: no PCIe link could be read for {} under load. See `slotbench topology`.", start, name);
-    }
-    return fmt::format("{}: {} ran at {}x{} ({}) under load. Check the slot, any riser and the BIOS's link setting.",
-                       start, name, *generation, *seen.width, results::format_link(seen));
 }
 
 }  // namespace slotbench::suite

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "slotbench/benchmarks/curve_shape.hpp"
 #include "slotbench/benchmarks/probe_counter.hpp"
 #include "slotbench/host/process.hpp"
+#include "slotbench/results/benchmark_table.hpp"
 #include "slotbench/results/sampled.hpp"
-#include "slotbench/suite/appraise.hpp"
 
 namespace slotbench::suite {
 namespace {
@@ -139,6 +140,15 @@ private:
     std::optional<std::string> lost_in_;
 };
 
+/// Notes in each DMA benchmark the size from which it beats the CPU's copying, where both have a curve.
+void note_crossovers(results::Result& result) {
+    for (auto& dma : result.benchmarks) {
+        if (const auto* cpu = result.measured(results::spec_of(dma.name).cpu_counterpart)) {
+            dma.overtakes_cpu_at_bytes = benchmarks::overtakes_at(dma.points, cpu->points);
+        }
+    }
+}
+
 }  // namespace
 
 void run_plan(const Plan& plan, const gpu::DeviceInfo& device, const std::optional<host::NumaNode>& node,
@@ -152,11 +162,6 @@ void run_plan(const Plan& plan, const gpu::DeviceInfo& device, const std::option
         result.options.numa_node =
             binding->cpus_bound() || binding->memory_bound() ? std::optional(node->id) : std::nullopt;
     }
-    if (!gpu::crosses_pcie(device)) {
-        result.warnings.push_back({"no_pcie_link",
-                                   "No PCIe link was measured: this device works in the host's own memory, "
-                                   "so these figures say nothing about any slot."});
-    }
     watch.describe(result);
 
     const auto copy_queues = std::ranges::max(plan.benchmarks, {}, &Entry::copy_queues).copy_queues;
@@ -166,7 +171,6 @@ void run_plan(const Plan& plan, const gpu::DeviceInfo& device, const std::option
         host::throw_if_stopped();
         observer.on_begin(entry.name, result.benchmarks.size());
         if (auto benchmark = isolator.run(entry)) {
-            appraise(*benchmark, watch.link_gb_per_s());
             result.benchmarks.push_back(std::move(*benchmark));
             note_crossovers(result);
             watch.describe(result);

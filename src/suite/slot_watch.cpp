@@ -6,7 +6,6 @@
 
 #include "slotbench/base/error.hpp"
 #include "slotbench/base/text.hpp"
-#include "slotbench/suite/slot_warnings.hpp"
 
 namespace slotbench::suite {
 namespace {
@@ -132,7 +131,16 @@ results::Slot SlotWatch::slot() const {
         slot.link.load = busy.idle;
         slot.link.best =
             std::max(slot.link.best, busy.best, [](const auto& a, const auto& b) { return is_better_link(b, a); });
-        slot.link.narrowest = busy.narrowest.gb_per_s() ? busy.narrowest : slot.link.narrowest;
+        results::LinkState narrowest;
+        for (const auto& hop : loaded->hops) {
+            if (hop.link && !hop.link->tunnelled) {
+                slot.links.push_back(
+                    {hop.name, hop.link->address, hop.link->now, hop.link->best, hop.link->device_max});
+                narrowest =
+                    hop.link->now.gb_per_s() && !narrowest.is_slower_than(hop.link->now) ? hop.link->now : narrowest;
+            }
+        }
+        slot.link.narrowest = narrowest.gb_per_s() ? narrowest : slot.link.narrowest;
     }
     if (!slot.path.empty()) {
         slot.path.back().name = device_.name;
@@ -154,38 +162,12 @@ void SlotWatch::describe(results::Result& result) const {
     }
     result.platform.iommu = iommu_;
     result.slot = slot();
-    std::vector<HopErrors> new_errors;
     for (std::size_t index = 0; index < idle_.path.size(); ++index) {
         if (const auto errors = errors_at(index)) {
-            new_errors.push_back({idle_.path[index].address, *errors});
+            result.slot->errors.push_back({idle_.path[index].address, errors->corrected, errors->uncorrected});
             result.slot->pcie_errors = result.slot->pcie_errors.value_or(0) + errors->total();
         }
     }
-    std::erase_if(result.warnings, is_slot_warning);
-    const auto loaded = placement_under_load().value_or(topology::Placement{});
-    for (auto& warning : slot_warnings(result, loaded.hops, new_errors)) {
-        result.warnings.push_back(std::move(warning));
-    }
-}
-
-std::vector<topology::Link> SlotWatch::links_under_load() const {
-    std::vector<topology::Link> links;
-    for (const auto& hop : placement_under_load().value_or(topology::Placement{}).hops) {
-        if (hop.link && !hop.link->tunnelled) {
-            links.push_back(*hop.link);
-        }
-    }
-    return links;
-}
-
-std::optional<double> SlotWatch::link_gb_per_s() const {
-    std::optional<double> lowest;
-    for (const auto& link : links_under_load()) {
-        if (const auto rate = link.now.gb_per_s()) {
-            lowest = std::min(*rate, lowest.value_or(*rate));
-        }
-    }
-    return lowest ? lowest : topology::to_slot(idle_).link.narrowest.gb_per_s();
 }
 
 results::LinkState SlotWatch::link_now() const {

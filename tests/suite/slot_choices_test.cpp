@@ -27,34 +27,6 @@ TEST(SlotOptions, AreReadOrRefused) {
     }
 }
 
-TEST(ExpectedLinks, AreJudgedUnderLoad) {
-    const auto shortfall = [](results::LinkState idle, results::LinkState load) {
-        const results::Result result{.slot = results::Slot{.link = {.idle = idle, .load = load}}};
-        return link_shortfall({4, 8}, result).value_or("");
-    };
-    EXPECT_EQ(shortfall({2.5, 8}, {16, 8}), "");
-    EXPECT_EQ(shortfall({}, {32, 16}), "");
-    EXPECT_EQ(shortfall({16, 8}, {}), "");
-    EXPECT_THAT(shortfall({16, 8}, {8, 16}), ::testing::HasSubstr("ran at 3x16"));
-    EXPECT_THAT(shortfall({}, {32, 4}), ::testing::HasSubstr("ran at 5x4"));
-    EXPECT_THAT(shortfall({2.5, 8}, {}), ::testing::HasSubstr("could be read"));
-    EXPECT_TRUE(link_shortfall({1, 1}, {}));
-}
-
-TEST(ExpectedLinks, AreMissedByALinkThatDroppedInASoak) {
-    results::Result result{.slot = results::Slot{.link = {.load = {16, 16}}}};
-    result.benchmarks.push_back({.link_health = results::LinkHealth{.slowest = {2.5, 4}}});
-    EXPECT_THAT(link_shortfall({4, 16}, result).value_or(""), ::testing::HasSubstr("ran at 1x4"));
-}
-
-TEST(ExpectedLinks, AreMissedByADegradedUplinkButNotByANarrowOne) {
-    const results::Result result{.slot = results::Slot{.link = {.load = {16, 16}}}};
-    EXPECT_THAT(link_shortfall({4, 16}, result, {{"0000:02:00.0", {2.5, 4}, {16, 16}}}).value_or(""),
-                ::testing::HasSubstr("0000:02:00.0 ran at 2.5 GT/s x4"));
-    EXPECT_FALSE(link_shortfall({4, 16}, result, {{"0000:02:00.0", {16, 4}, {16, 4}}}));
-    EXPECT_FALSE(link_shortfall({4, 16}, result, {{"0000:02:00.0", {16, 16}, {32, 16}}}));
-}
-
 TEST(NumaChoice, DefaultsToTheGpusNodeWhereThatCanBeUsed) {
     const std::vector<host::NumaNode> nodes{{0, {0, 1}}, {1, {}}, {2, {}, false}};
     const auto ids = [&](const std::optional<std::string>& choice, std::optional<int> gpu_node) {

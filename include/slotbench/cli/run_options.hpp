@@ -19,8 +19,7 @@ struct RunOptions {
     std::optional<std::string> device;
     std::optional<std::string> numa;
     std::optional<host::Path> sysfs;
-    std::optional<std::uint32_t> expected_gpus;
-    std::optional<suite::ExpectedLink> expected_link;
+    results::Expectations expected;
 };
 
 /// Adds the flags of `run`. Parsing throws Error(bad_input) for a value that will not do.

@@ -83,7 +83,9 @@ struct Benchmark {
     std::optional<MemoryUse> memory;
     std::optional<QueueUse> queue;
     std::optional<bool> copied_as_images;
+    std::string dma_memory_obstacle;
     std::optional<std::string> clock;
+    std::optional<bool> timestamps_may_lag;
     std::optional<NetInterface> net_interface;
     std::optional<double> duration_s;
     std::optional<double> longest_submission_ms;
@@ -120,6 +122,8 @@ struct Benchmark {
         field("memory", self.memory, "The memory under test", if_set);
         field("queue", self.queue, "The queue that did the work", if_set);
         field("copied_as_images", self.copied_as_images, "True where large messages went by image commands", if_set);
+        field("dma_memory_obstacle", self.dma_memory_obstacle, "Why copies went through the GPU's cache", if_set);
+        field("timestamps_may_lag", self.timestamps_may_lag, "The GPU counted far less time than the CPU", if_set);
         field("clock", self.clock, "What timed it: gpu_timestamp, shader_clock or host", if_set);
         field("interface", self.net_interface, "Host to host: the interface used", if_set);
         field("duration_s", self.duration_s, "How long the benchmark took", if_set);

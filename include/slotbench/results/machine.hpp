@@ -114,7 +114,39 @@ struct SlotLink {
         field("load", self.load, "While the GPU worked");
         field("best", self.best, "The most that both ends allow");
         field("card_max", self.card_max, "The most that the card allows");
-        field("narrowest", self.narrowest, "The most that the slowest visible link of the path allows");
+        field("narrowest", self.narrowest, "The slowest visible link of the path, under load if that was seen");
+    }
+};
+
+/// One link on the way from the CPU to the GPU.
+struct PathLink {
+    std::string name;
+    std::string address;
+    LinkState load;
+    LinkState best;
+    LinkState device_max;
+
+    bool operator==(const PathLink&) const = default;
+    static void fields(auto& self, auto&& field) {
+        field("name", self.name, "The chip or card that it leads to, as the route names it");
+        field("address", self.address, "The PCI address of that end");
+        field("load", self.load, "The best that it reached while the GPU worked");
+        field("best", self.best, "The most that both ends allow");
+        field("device_max", self.device_max, "The most that the end nearer the GPU allows");
+    }
+};
+
+/// The errors (AER) that one PCI function of the path counted.
+struct PathErrors {
+    std::string address;
+    std::uint64_t corrected = 0;
+    std::uint64_t uncorrected = 0;
+
+    bool operator==(const PathErrors&) const = default;
+    static void fields(auto& self, auto&& field) {
+        field("address", self.address, "The PCI function that counted them");
+        field("corrected", self.corrected, "During the run; the link sent these packets again");
+        field("uncorrected", self.uncorrected, "During the run; these packets were lost");
     }
 };
 
@@ -129,6 +161,8 @@ struct Slot {
     SlotLink link;
     std::optional<std::uint64_t> pcie_errors;
     std::vector<std::string> notes;
+    std::vector<PathLink> links;
+    std::vector<PathErrors> errors;
 
     bool operator==(const Slot&) const = default;
     static void fields(auto& self, auto&& field) {
@@ -142,6 +176,8 @@ struct Slot {
         field("link", self.link, "The slot's own link");
         field("pcie_errors", self.pcie_errors, "Errors (AER) counted on the path during the run; null if unreadable");
         field("notes", self.notes, "What the attachment rests on, where that is not a known ID", Presence::if_set);
+        field("links", self.links, "Each visible link of the path, from the CPU down", Presence::if_set);
+        field("errors", self.errors, "For each function of the path whose counters can be read", Presence::if_set);
     }
 };
 

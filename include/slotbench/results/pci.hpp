@@ -19,6 +19,11 @@ struct LinkState {
     /// 3 for 8 GT/s, and so on.
     [[nodiscard]] std::optional<std::uint32_t> generation() const;
 
+    /// False unless both are known.
+    [[nodiscard]] bool is_slower_than(const LinkState& other) const {
+        return gb_per_s() && gb_per_s() < other.gb_per_s();
+    }
+
     bool operator==(const LinkState&) const = default;
     static void fields(auto& self, auto&& field) {
         field("speed_gts", self.speed_gts, "Transfers a second on each lane, in billions");

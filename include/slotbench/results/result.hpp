@@ -78,6 +78,28 @@ struct Options {
     }
 };
 
+struct ExpectedLink {
+    std::uint32_t generation = 0;
+    std::uint32_t width = 0;
+
+    bool operator==(const ExpectedLink&) const = default;
+    static void fields(auto& self, auto&& field) {
+        field("generation", self.generation, "4 for 16 GT/s, and so on");
+        field("width", self.width, "Lanes");
+    }
+};
+
+struct Expectations {
+    std::optional<std::uint32_t> gpus;
+    std::optional<ExpectedLink> link;
+
+    bool operator==(const Expectations&) const = default;
+    static void fields(auto& self, auto&& field) {
+        field("gpus", self.gpus, "From --expect-gpus", Presence::if_set);
+        field("link", self.link, "From --expect-link", Presence::if_set);
+    }
+};
+
 /// One result file.
 struct Result {
     std::uint32_t schema_version = current_schema_version;
@@ -92,6 +114,7 @@ struct Result {
     std::optional<Slot> slot;
     std::vector<Warning> warnings;
     std::vector<Benchmark> benchmarks;
+    Expectations expected;
 
     /// The first benchmark of that name if it has a headline with a value, else null.
     [[nodiscard]] const Benchmark* measured(std::string_view name) const;
@@ -107,6 +130,7 @@ struct Result {
         field("time", self.time, "When the run began, in UTC (RFC 3339)");
         field("seed", self.seed, "Of the chains and the test data");
         field("options", self.options, "The options that can change a figure");
+        field("expected", self.expected, "What the user required of the machine");
         field("platform", self.platform, "The machine");
         field("device", self.device, "The GPU; null in a host-to-host result");
         field("slot", self.slot, "Where the GPU sits; null in a host-to-host result");

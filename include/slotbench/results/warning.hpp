@@ -19,6 +19,9 @@ struct Warning {
     Severity severity = Severity::unknown;
 
     Warning() = default;
+    /// In the table's own words.
+    Warning(const WarningCode& known)
+        : Warning(known, std::string(known.spec.meaning).append(" ").append(known.spec.remedy)) {}
     Warning(const WarningCode& known, std::string text) : Warning(known, std::move(text), known.spec.severity) {}
     Warning(const WarningCode& known, std::string text, Severity judged)
         : code(known.spec.code), message(std::move(text)), severity(judged) {}

@@ -29,6 +29,8 @@ inline constexpr WarningSpec warning_table[] = {
      "Stop using this slot for work that matters. Reseat the card, replace any riser, and undo any overclock."},
     {"pcie_errors", Severity::fault, "A link on the way to the GPU counted transmission errors during the run.",
      "Reseat the card, replace any riser, or lower the slot's PCIe generation in the BIOS."},
+    {"expectation_missed", Severity::fault, "The machine is not what --expect-link, --expect-gpus or --min-bandwidth asked for.",
+     "Check the slot, any riser and the BIOS's link settings, or correct the expectation."},
     {"link_narrow", Severity::warning, "Under load, a link used fewer lanes than both of its ends allow.",
      "See in the board's manual whether the slot is wired so, or shares its lanes. If not, reseat the card or its riser."},
     {"link_slow", Severity::warning, "Under load, a link ran at an older PCIe generation than both of its ends allow.",

@@ -29,18 +29,7 @@ std::uint32_t parse_expected_gpus(std::string_view text);
 void check_expected_gpus(std::uint32_t expected, const std::optional<host::Path>& sysfs,
                          const std::vector<results::Device>& vulkan_devices);
 
-struct ExpectedLink {
-    std::uint32_t generation = 0;
-    std::uint32_t width = 0;
-};
-
 /// Reads --expect-link: "5x16" or "gen5x16". Throws Error(bad_input).
-ExpectedLink parse_expected_link(std::string_view text);
-
-/// Says how the slot's link under load fell short, if it did; the exit code for that is `limit_missed`. A better link
-/// passes, and one that could not be read does not. A link further up the `path` is held to the same, or to what its
-/// own ends allow.
-std::optional<std::string> link_shortfall(const ExpectedLink& expected, const results::Result& result,
-                                          const std::vector<topology::Link>& path = {});
+results::ExpectedLink parse_expected_link(std::string_view text);
 
 }  // namespace slotbench::suite

@@ -35,19 +35,11 @@ public:
     /// Call it while the GPU is busy. It reads the path's links and keeps the best state of each.
     void note_load();
 
-    /// Sets the result's device, slot and IOMMU mode, and replaces the warnings that an earlier call gave. Call it
-    /// before each save. What the result's device already says of memory held by others is kept.
+    /// Sets the result's device, slot and IOMMU mode. What its device already says of memory held by others is kept.
     void describe(results::Result& result) const;
 
     [[nodiscard]] std::string label() const { return slot().label; }
     [[nodiscard]] std::optional<int> numa_node() const { return device_.numa_node; }
-
-    /// The visible links of the path, each at the best that it reached. Empty until a load is noted.
-    [[nodiscard]] std::vector<topology::Link> links_under_load() const;
-
-    /// The most that the slowest visible link can carry one way: as trained under load, or until that has been seen,
-    /// as both ends allow. Nothing where no link is known.
-    [[nodiscard]] std::optional<double> link_gb_per_s() const;
 
     /// The slot's link at this moment.
     [[nodiscard]] results::LinkState link_now() const;

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/suite/acceptance.hpp"
 #include "support/refusal.hpp"
@@ -35,8 +36,7 @@ protected:
     std::vector<std::string> codes_after(const SlotWatch& watch) {
         watch.describe(result);
         std::vector<std::string> codes;
-        codes.reserve(result.warnings.size());
-        for (const auto& warning : result.warnings) {
+        for (const auto& warning : analysis::judged(result).warnings) {
             codes.push_back(warning.code);
         }
         return codes;
@@ -54,7 +54,7 @@ protected:
     const std::string port = "0000:00:03.1";
     const std::string gpu = "0000:01:00.0";
     const results::Device software{"llvmpipe", results::DeviceType::software};
-    results::Device device{"Card", results::DeviceType::discrete, "10de:2684", gpu};
+    results::Device device{"Card", results::DeviceType::discrete, "10de:2684", gpu, {}, true};
     testing::StandInSysfs sysfs;
     results::Result result;
 };
@@ -69,7 +69,7 @@ TEST_F(WatchedSlot, AnIdleLinkIsNotDegraded) {
     EXPECT_EQ(slot_of(watch).link, (results::SlotLink{gpu, {2.5, 16}, {16, 16}, {16, 16}, {32, 16}, {16, 16}}));
     EXPECT_EQ(watch.label(), "cpu-03.1");
     EXPECT_EQ(watch.link_now(), (LinkState{2.5, 16}));
-    EXPECT_NEAR(watch.link_gb_per_s().value_or(0), 31.5, 0.01);
+    EXPECT_NEAR(analysis::ceiling_of(result).gb_per_s().value_or(0), 31.5, 0.01);
 }
 
 TEST_F(WatchedSlot, ALinkThatStaysLowIsWarnedOfOnce) {
@@ -78,7 +78,7 @@ TEST_F(WatchedSlot, ALinkThatStaysLowIsWarnedOfOnce) {
     load_at(watch, 8, 4);
     watch.describe(result);
     EXPECT_THAT(codes_after(watch), ElementsAre("no_pcie_link", "link_narrow", "link_slow"));
-    EXPECT_NEAR(watch.link_gb_per_s().value_or(0), 3.94, 0.01);
+    EXPECT_NEAR(analysis::ceiling_of(result).gb_per_s().value_or(0), 3.94, 0.01);
     load_at(watch, 16, 16);
     EXPECT_THAT(codes_after(watch), ElementsAre("no_pcie_link"));
 }
@@ -115,7 +115,7 @@ TEST_F(WatchedSlot, OnlyErrorsThatRoseCount) {
     EXPECT_EQ(slot_of(watch).pcie_errors, 0U);
     sysfs.set(port, "aer_dev_correctable", "TOTAL_ERR_COR 43");
     ASSERT_THAT(codes_after(watch), ElementsAre("pcie_errors"));
-    EXPECT_THAT(result.warnings[0].message, HasSubstr(port));
+    EXPECT_THAT(analysis::judged(result).warnings[0].message, HasSubstr(port));
     EXPECT_EQ(watch.errors_so_far().value_or(host::PcieErrors{}).corrected, 3U);
     sysfs.set(port, "aer_dev_correctable", "TOTAL_ERR_COR 1");
     EXPECT_EQ(slot_of(watch).pcie_errors, std::nullopt);
@@ -169,8 +169,8 @@ TEST_F(WatchedSlot, ASoftwareDeviceHasNoSlot) {
     SlotWatch watch(sysfs.path(), software);
     watch.note_load();
     EXPECT_EQ(slot_of(watch), results::Slot{.label = "software"});
-    EXPECT_THAT(codes_after(watch), IsEmpty());
-    EXPECT_EQ(watch.link_gb_per_s(), std::nullopt);
+    EXPECT_THAT(codes_after(watch), ElementsAre("no_pcie_link"));
+    EXPECT_EQ(analysis::ceiling_of(result).gb_per_s(), std::nullopt);
 }
 
 TEST_F(WatchedSlot, AGpuThatVulkanLacksIsExplained) {

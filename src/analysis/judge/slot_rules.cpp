@@ -1,16 +1,13 @@
-#include "slotbench/suite/slot_warnings.hpp"
+// What a run's facts say of its slot.
+#include <fmt/ranges.h>
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <array>
-
+#include "rules.hpp"
 #include "slotbench/base/sizes.hpp"
 
-namespace slotbench::suite {
+namespace slotbench::analysis {
 namespace {
 
-using SlotWarnings = std::vector<results::Warning>;
+using WarningList = std::vector<results::Warning>;
 
 constexpr results::WarningCode link_narrow_code = "link_narrow";
 constexpr results::WarningCode link_slow_code = "link_slow";
@@ -26,23 +23,23 @@ bool is_known_below(const std::optional<T>& value, const std::optional<T>& limit
     return value && limit && *value < *limit;
 }
 
-void warn_of_link(const std::string& hop_name, const topology::Link& link, SlotWarnings& warnings) {
-    const auto seen = fmt::format("The link to the {} at {} ran at {} under load", hop_name, link.address,
-                                  results::format_link(link.now));
-    if (is_known_below(link.now.width, link.best.width)) {
+void warn_of_link(const results::PathLink& link, WarningList& warnings) {
+    const auto seen = fmt::format("The link to the {} at {} ran at {} under load", link.name, link.address,
+                                  results::format_link(link.load));
+    if (is_known_below(link.load.width, link.best.width)) {
         warnings.push_back({link_narrow_code,
                             fmt::format("{}, narrower than the x{} that both ends allow. Reseat the card, take out any "
                                         "riser, and see in the board's manual whether the slot shares its lanes.",
                                         seen, link.best.width.value_or(0))});
     }
-    if (is_known_below(link.now.speed_gts, link.best.speed_gts)) {
+    if (is_known_below(link.load.speed_gts, link.best.speed_gts)) {
         warnings.push_back(
             {link_slow_code, fmt::format("{}, slower than the {:g} GT/s that both ends allow. Check the BIOS's PCIe "
                                          "generation and the link power setting, and take out any riser.",
                                          seen, link.best.speed_gts.value_or(0))});
     }
-    if ((!link.best.width && is_known_below(link.now.width, link.device_max.width)) ||
-        (!link.best.speed_gts && is_known_below(link.now.speed_gts, link.device_max.speed_gts))) {
+    if ((!link.best.width && is_known_below(link.load.width, link.device_max.width)) ||
+        (!link.best.speed_gts && is_known_below(link.load.speed_gts, link.device_max.speed_gts))) {
         warnings.push_back({link_below_card_code,
                             fmt::format("{}, and that end allows {}. The slot's own limit is not readable, so this may "
                                         "be all that it offers: see the board's manual.",
@@ -50,14 +47,14 @@ void warn_of_link(const std::string& hop_name, const topology::Link& link, SlotW
     }
 }
 
-void warn_of_unsteady_link(const results::Result& result, const results::LinkState& reached, SlotWarnings& warnings) {
+void warn_of_unsteady_link(const results::Result& result, const results::LinkState& reached, WarningList& warnings) {
     std::vector<std::string> held_back;
     auto slowest = reached;
     for (const auto& benchmark : result.benchmarks) {
         const auto link = benchmark.slowest_link.value_or(results::LinkState{});
-        if (is_known_below(link.gb_per_s(), reached.gb_per_s())) {
+        if (link.is_slower_than(reached)) {
             held_back.push_back(benchmark.name);
-            slowest = link.gb_per_s() < slowest.gb_per_s() ? link : slowest;
+            slowest = link.is_slower_than(slowest) ? link : slowest;
         }
     }
     if (!held_back.empty()) {
@@ -69,7 +66,7 @@ void warn_of_unsteady_link(const results::Result& result, const results::LinkSta
     }
 }
 
-void warn_of_chipset(const results::Slot& slot, SlotWarnings& warnings) {
+void warn_of_chipset(const results::Slot& slot, WarningList& warnings) {
     if (slot.attachment != results::Attachment::chipset) {
         return;
     }
@@ -84,7 +81,7 @@ void warn_of_chipset(const results::Slot& slot, SlotWarnings& warnings) {
                                     evidence)});
 }
 
-void warn_of_bar(const results::Device& device, SlotWarnings& warnings) {
+void warn_of_bar(const results::Device& device, WarningList& warnings) {
     if (device.type != results::DeviceType::discrete || !device.bar_bytes) {
         return;
     }
@@ -97,7 +94,7 @@ void warn_of_bar(const results::Device& device, SlotWarnings& warnings) {
     }
 }
 
-void warn_of_numa(const results::Result& result, int gpu_node, SlotWarnings& warnings) {
+void warn_of_numa(const results::Result& result, int gpu_node, WarningList& warnings) {
     std::optional<int> far_node;
     bool pages_seen = false;
     for (const auto& benchmark : result.benchmarks) {
@@ -122,16 +119,18 @@ void warn_of_numa(const results::Result& result, int gpu_node, SlotWarnings& war
 
 }  // namespace
 
-SlotWarnings slot_warnings(const results::Result& result, const std::vector<topology::Hop>& loaded_hops,
-                           const std::vector<HopErrors>& new_errors) {
-    SlotWarnings warnings;
+WarningList slot_warnings(const results::Result& result) {
+    WarningList warnings;
+    if (result.device && !result.device->crosses_pcie) {
+        warnings.push_back({"no_pcie_link",
+                            "No PCIe link was measured: this device works in the host's own memory, "
+                            "so these figures say nothing about any slot."});
+    }
     if (!result.device || !result.slot || result.device->type == results::DeviceType::software) {
         return warnings;
     }
-    for (const auto& hop : loaded_hops) {
-        if (hop.link && !hop.link->tunnelled) {
-            warn_of_link(hop.name, *hop.link, warnings);
-        }
+    for (const auto& link : links_of(result)) {
+        warn_of_link(link, warnings);
     }
     warn_of_unsteady_link(result, result.slot->link.load, warnings);
     warn_of_chipset(*result.slot, warnings);
@@ -139,22 +138,16 @@ SlotWarnings slot_warnings(const results::Result& result, const std::vector<topo
     if (result.device->numa_node) {
         warn_of_numa(result, *result.device->numa_node, warnings);
     }
-    for (const auto& hop : new_errors) {
-        if (hop.errors.total() > 0) {
+    for (const auto& hop : result.slot->errors) {
+        if (hop.corrected + hop.uncorrected > 0) {
             warnings.push_back(
                 {pcie_errors_code,
                  fmt::format("{} counted PCIe errors during the run: {} corrected, {} uncorrected. Reseat "
                              "the card, replace any riser, or lower the PCIe generation in the BIOS.",
-                             hop.address, hop.errors.corrected, hop.errors.uncorrected)});
+                             hop.address, hop.corrected, hop.uncorrected)});
         }
     }
     return warnings;
 }
 
-bool is_slot_warning(const results::Warning& warning) {
-    constexpr std::array codes{link_narrow_code,   link_slow_code, link_below_card_code, link_unsteady_code,
-                               chipset_lanes_code, small_bar_code, far_numa_code,        pcie_errors_code};
-    return std::ranges::any_of(codes, [&](const auto& code) { return warning.code == code.spec.code; });
-}
-
-}  // namespace slotbench::suite
+}  // namespace slotbench::analysis

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "slotbench/base/error.hpp"
+#include "slotbench/results/result.hpp"
+
+// Measuring code records facts, and this one pure step says what they mean.
+
+namespace slotbench::analysis {
+
+/// The result with the warnings that its facts call for, and each peak's share of the link. Judging twice adds nothing.
+results::Result judged(results::Result result);
+
+/// What `run` exits with for a judged result.
+ExitCode exit_code_of(const results::Result& result);
+
+/// The run's one ceiling: the narrowest link of its path under load. Unknown for a tunnel or a placeholder link.
+results::LinkState ceiling_of(const results::Result& result);
+
+/// Of the links that stayed under load below what both their ends allow, the one that carried least.
+std::optional<results::PathLink> degraded_link(const results::Result& result);
+
+}  // namespace slotbench::analysis

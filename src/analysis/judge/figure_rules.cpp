@@ -1,0 +1,89 @@
+// What one benchmark's facts say of its figures.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "rules.hpp"
+#include "slotbench/results/benchmark_table.hpp"
+#include "slotbench/stats/order.hpp"
+
+namespace slotbench::analysis {
+namespace {
+
+void judge_samples(const results::Benchmark& benchmark, WarningList& warnings) {
+    const auto is_unstable = [](const results::Point& point) { return stats::has_two_clusters(point.samples); };
+    if (benchmark.headline && is_unstable(*benchmark.headline)) {
+        const auto ordered = stats::sorted(benchmark.headline->samples);
+        warnings.push_back(
+            {"unstable", fmt::format("The samples fall in two clusters, so no one figure describes them: "
+                                     "p5 {:.4g}, p50 {:.4g}, p95 {:.4g} {}. Close other programs and run it again.",
+                                     stats::quantile(ordered, 0.05), stats::quantile(ordered, 0.5),
+                                     stats::quantile(ordered, 0.95), benchmark.unit)});
+    } else if (std::ranges::any_of(benchmark.points, is_unstable)) {
+        warnings.push_back({"unstable_points"});
+    }
+    if (benchmark.timestamps_may_lag.value_or(false) && benchmark.clock != "host") {
+        warnings.push_back({"timestamps_lag"});
+    }
+    if (benchmark.headline && benchmark.headline->load_gb_per_s && benchmark.peak_gb_per_s &&
+        std::abs(*benchmark.headline->load_gb_per_s / *benchmark.peak_gb_per_s - 0.5) > 0.1) {
+        warnings.push_back({"load_off_target"});
+    }
+}
+
+void judge_against_link(const results::Benchmark& benchmark, const results::Result& result, WarningList& warnings) {
+    const auto& spec = results::spec_of(benchmark.name);
+    if (benchmark.peak_share_of_link > 1) {
+        warnings.push_back(
+            {"faster_than_link",
+             fmt::format("{:.4g} GB/s is more than the {} link can carry, so the data came from a cache "
+                         "or by another way. Do not take it for the slot's speed.",
+                         benchmark.peak_gb_per_s.value_or(0), results::format_link(ceiling_of(result)))});
+    }
+    if (spec.link_use == results::LinkUse::both_ways && benchmark.peak_share_of_link.value_or(1) < 0.5) {
+        warnings.push_back({"duplex_limited"});
+    }
+    constexpr double fastest_link_ns = 200;
+    const bool cpu_reads_vram =
+        spec.better == results::Better::lower && spec.link_use != results::LinkUse::none && !benchmark.queue;
+    if (cpu_reads_vram && result.device && result.device->crosses_pcie && benchmark.headline &&
+        benchmark.headline->value.value_or(fastest_link_ns) < fastest_link_ns) {
+        warnings.push_back({"vram_at_cache_speed"});
+    }
+}
+
+void judge_copies(const results::Benchmark& benchmark, WarningList& warnings) {
+    if (results::spec_of(benchmark.name).copy_queues > 0 && benchmark.queue && !benchmark.queue->transfer_only) {
+        warnings.push_back({"no_transfer_queue"});
+    }
+    if (!benchmark.dma_memory_obstacle.empty()) {
+        warnings.push_back(
+            {"copied_through_cache",
+             fmt::format("These copies used Vulkan's own host memory: {}. NVIDIA GPUs reach that through "
+                         "their cache, so the slot may carry more than this.",
+                         benchmark.dma_memory_obstacle)});
+    }
+    constexpr auto remedy = "Reseat the card, try it without the riser, or set the slot one PCIe generation lower.";
+    if (benchmark.data_errors > 0U) {
+        warnings.push_back(
+            {"data_errors", fmt::format("{} words came back changed. {}", benchmark.data_errors.value_or(0), remedy)});
+    }
+    if (benchmark.link_health && benchmark.link_health->downtrainings > 0U) {
+        warnings.push_back(
+            {"link_downtrained", fmt::format("The link dropped under load, as far as {}. {}",
+                                             results::format_link(benchmark.link_health->slowest), remedy)});
+    }
+}
+
+}  // namespace
+
+WarningList figure_warnings(const results::Benchmark& benchmark, const results::Result& result) {
+    WarningList warnings;
+    judge_copies(benchmark, warnings);
+    judge_samples(benchmark, warnings);
+    judge_against_link(benchmark, result, warnings);
+    return warnings;
+}
+
+}  // namespace slotbench::analysis
