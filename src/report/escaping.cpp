@@ -1,4 +1,4 @@
-#include "slotbench/report/escaping.hpp"
+#include "report/escaping.hpp"
 
 #include "slotbench/base/text.hpp"
 

@@ -1,8 +1,8 @@
-#include "slotbench/report/html_parts.hpp"
+#include "report/html_parts.hpp"
 
 #include <fmt/format.h>
 
-#include "slotbench/report/escaping.hpp"
+#include "report/escaping.hpp"
 
 namespace slotbench::report {
 namespace {

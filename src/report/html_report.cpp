@@ -5,10 +5,10 @@
 #include "slotbench/analysis/outliers.hpp"
 
 #include "slotbench/base/version.hpp"
-#include "slotbench/report/assets.hpp"
-#include "slotbench/report/escaping.hpp"
+#include "report/assets.hpp"
+#include "report/escaping.hpp"
 #include "slotbench/report/formats.hpp"
-#include "slotbench/report/html_parts.hpp"
+#include "report/html_parts.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "slotbench/report/escaping.hpp"
+#include "report/escaping.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/formats.hpp"
 #include "slotbench/report/tables.hpp"

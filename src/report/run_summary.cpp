@@ -7,7 +7,7 @@
 
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/report/numbers.hpp"
-#include "slotbench/report/sparkline.hpp"
+#include "report/sparkline.hpp"
 #include "slotbench/report/text_table.hpp"
 
 namespace slotbench::report {

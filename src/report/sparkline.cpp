@@ -1,4 +1,4 @@
-#include "slotbench/report/sparkline.hpp"
+#include "report/sparkline.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "slotbench/base/error.hpp"
-#include "slotbench/report/assets.hpp"
-#include "slotbench/report/charts.hpp"
-#include "slotbench/report/escaping.hpp"
+#include "report/assets.hpp"
+#include "report/charts/charts.hpp"
+#include "report/escaping.hpp"
 #include "slotbench/report/formats.hpp"
 #include "slotbench/report/wording.hpp"
 

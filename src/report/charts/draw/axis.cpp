@@ -1,4 +1,4 @@
-#include "slotbench/report/axis.hpp"
+#include "report/charts/draw/axis.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "slotbench/report/plots.hpp"
+#include "report/charts/draw/plots.hpp"
 
 namespace slotbench::report {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "slotbench/analysis/study.hpp"
-#include "slotbench/report/plots.hpp"
+#include "report/charts/draw/plots.hpp"
 
 namespace slotbench::report {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "slotbench/report/axis.hpp"
-#include "slotbench/report/drawing.hpp"
+#include "report/charts/draw/axis.hpp"
+#include "report/charts/draw/drawing.hpp"
 #include "slotbench/results/point.hpp"
 
 // The three kinds of picture. They know nothing of benchmarks, and draw themselves to any width.

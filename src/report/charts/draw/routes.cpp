@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "slotbench/report/plots.hpp"
+#include "report/charts/draw/plots.hpp"
 
 namespace slotbench::report {
 namespace {

@@ -1,4 +1,4 @@
-#include "slotbench/report/drawing.hpp"
+#include "report/charts/draw/drawing.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <array>
 
 #include "slotbench/base/text.hpp"
-#include "slotbench/report/escaping.hpp"
+#include "report/escaping.hpp"
 
 namespace slotbench::report {
 namespace {

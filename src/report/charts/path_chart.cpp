@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "slotbench/report/charts.hpp"
+#include "report/charts/charts.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {

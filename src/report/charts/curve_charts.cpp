@@ -6,7 +6,7 @@
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/analysis/published.hpp"
 #include "slotbench/base/sizes.hpp"
-#include "slotbench/report/charts.hpp"
+#include "report/charts/charts.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/wording.hpp"
 

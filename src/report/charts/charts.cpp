@@ -1,4 +1,4 @@
-#include "slotbench/report/charts.hpp"
+#include "report/charts/charts.hpp"
 
 #include <algorithm>
 #include <array>

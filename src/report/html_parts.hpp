@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "slotbench/report/charts.hpp"
+#include "report/charts/charts.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/tables.hpp"
 
