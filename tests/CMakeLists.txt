@@ -13,7 +13,7 @@ foreach(module IN LISTS SLOTBENCH_MODULES)
     if(sources)
         add_executable(${name}_tests ${sources})
         target_link_libraries(${name}_tests PRIVATE ${module} GTest::gmock GTest::gtest_main ${SLOTBENCH_RAPIDCHECK})
-        target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+        target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
         target_compile_definitions(${name}_tests PRIVATE SLOTBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
         target_compile_options(${name}_tests PRIVATE -O0)  # they compile for far longer than they run
         add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)

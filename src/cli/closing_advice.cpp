@@ -6,7 +6,6 @@
 #include "slotbench/cli/result_input.hpp"
 #include "slotbench/report/compare_output.hpp"
 #include "slotbench/report/text_table.hpp"
-#include "slotbench/report/wording.hpp"
 
 namespace slotbench::cli {
 

@@ -4,6 +4,7 @@
 
 #include "slotbench/report/compare_output.hpp"
 #include "slotbench/report/findings.hpp"
+#include "slotbench/report/warnings.hpp"
 #include "slotbench/results/json_fields.hpp"
 
 namespace slotbench::report {
@@ -100,8 +101,8 @@ std::string study_json(const analysis::Study& study, const std::optional<analysi
                                 {"statement", finding.statement},
                                 {"evidence", finding.evidence}});
         }
-        for (const auto& warning : group.warnings) {
-            warnings.push_back({{"platform", group.title}, {"code", warning.code}, {"message", warning.message}});
+        for (const auto& warning : warnings_of(group)) {
+            warnings.emplace_back(results::encode(warning))["platform"] = group.title;
         }
     }
     // An ordered object copies its members when it grows, so the large ones go in last.

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "slotbench/base/text.hpp"
@@ -19,14 +21,11 @@ std::string terminal_table(const Table& table, const std::string& indent) {
     for (const auto& note : table.notes) {
         text += wrapped(note, indent + "  ");
     }
-    for (const auto& warning : table.warnings) {
-        text += wrapped(warning, indent + "  Warning: ");
-    }
-    return text;
+    return text + warnings_text(table.warnings, indent + "  ");
 }
 
 std::string terminal_group(const analysis::Group& group, const Findings& findings) {
-    auto text = printable(group_heading(group)) + "\n";
+    auto text = printable(group_heading(group)) + "\n" + warnings_text(warnings_of(group), "  ");
     const auto tables = main_tables(group);
     for (const auto& table : tables) {
         text += (&table == &tables.front() ? "" : "\n") + terminal_table(table, "  ");
@@ -35,6 +34,29 @@ std::string terminal_group(const analysis::Group& group, const Findings& finding
 }
 
 }  // namespace
+
+std::string next_step(const results::Result& result) {
+    if (!result.device) {
+        return "To compare loopback with another host, start `slotbench net serve` there and name it to "
+               "`slotbench net run`.";
+    }
+    if (!result.device->crosses_pcie) {
+        return "This result crossed no PCIe link. To compare slots, run slotbench on a graphics card, move the card to "
+               "another slot, and run it again; `slotbench devices` lists the cards.";
+    }
+    const auto attachment = result.slot ? result.slot->attachment : results::Attachment::unknown;
+    if (attachment == results::Attachment::virtual_machine) {
+        return "A virtual machine hides the real slot. Run slotbench again after a change of host, driver or settings, "
+               "or with the card in another slot, and give both files to `slotbench compare`.";
+    }
+    const char* hint = attachment == results::Attachment::chipset ? " (the one nearest the CPU is the best baseline)"
+                       : attachment == results::Attachment::cpu   ? " (the lowest long one is often the chipset's)"
+                                                                  : "";
+    return fmt::format(
+        "Power off, move the card to another slot{}, and run slotbench again. It will end by comparing "
+        "the two; `slotbench compare` and `slotbench report` do so later.",
+        hint);
+}
 
 std::string study_text(const analysis::Study& study) {
     std::string text;

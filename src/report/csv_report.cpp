@@ -2,7 +2,7 @@
 
 #include "report/escaping.hpp"
 #include "slotbench/report/formats.hpp"
-#include "slotbench/report/wording.hpp"
+#include "slotbench/results/benchmark_table.hpp"
 
 namespace slotbench::report {
 namespace {
@@ -10,7 +10,8 @@ namespace {
 constexpr std::string_view csv_heading =
     "file,source,time,platform,machine,gpu,address,crosses_pcie,slot,attachment,attachment_basis,chipset_hops,"
     "benchmark,path,direction,unit,kind,status,size_bytes,load_gb_per_s,time_s,value,ci95_low,ci95_high,"
-    "range_low,range_high,cold,cpu_s_per_gib,sender_cpu_us_per_kib,receiver_cpu_us_per_kib,qualifier,derived,note\n";
+    "range_low,range_high,cold,cpu_s_per_gib,sender_cpu_us_per_kib,receiver_cpu_us_per_kib,qualifier,derived,note,"
+    "unreliable\n";
 
 /// Unknown is an empty cell.
 template <class Number>
@@ -51,7 +52,7 @@ std::string point_cells(std::string_view kind, const results::Point& point, cons
            (measured ? number_cell(point.value) + interval_cells(point.ci95) : ",,,") + interval_cells(point.range) +
            number_cell(point.cold) + number_cell(point.cpu_s_per_gib) + number_cell(cost.sender_cpu_us_per_kib) +
            number_cell(cost.receiver_cpu_us_per_kib) + text_cells({point.qualifier, point.derived}) +
-           escape_csv(measured ? note : point.reason) + '\n';
+           escape_csv(measured ? note : point.reason) + ',';
 }
 
 }  // namespace
@@ -63,15 +64,19 @@ std::string csv_report(std::span<const analysis::Run> runs) {
         for (const auto& entry : run.result.benchmarks) {
             const auto about = about_run + text_cells({entry.name, entry.path, entry.direction, entry.unit});
             const bool has_headline = entry.status == results::Status::measured && entry.headline;
-            const auto meaning = entry.headline_meaning.empty() && is_cache_hit_rate(entry.name)
+            const auto meaning = entry.headline_meaning.empty() && results::spec_of(entry.name).counts_cache_hits
                                      ? "cache hits, not link speed"
                                      : entry.headline_meaning;
-            text += about + point_cells("headline",
-                                        has_headline ? *entry.headline
-                                                     : results::Point{.status = entry.status, .reason = entry.reason},
-                                        meaning);
+            const auto* doubt = run.result.doubt(entry);
+            const auto end = (doubt == nullptr ? "" : escape_csv(doubt->code)) + '\n';
+            text += about +
+                    point_cells(
+                        "headline",
+                        has_headline ? *entry.headline : results::Point{.status = entry.status, .reason = entry.reason},
+                        meaning) +
+                    end;
             for (const auto& point : entry.points) {
-                text += about + point_cells("point", point, "");
+                text += about + point_cells("point", point, "") + end;
             }
         }
     }

@@ -10,18 +10,7 @@ bool is_one_of(char c, std::string_view characters) {
 }
 
 std::string entity_for(char c) {
-    switch (c) {
-        case '&':
-            return "&amp;";
-        case '<':
-            return "&lt;";
-        case '>':
-            return "&gt;";
-        case '"':
-            return "&quot;";
-        default:
-            return "&#" + std::to_string(c) + ";";
-    }
+    return c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '"' ? "&quot;" : "&#39;";
 }
 
 }  // namespace

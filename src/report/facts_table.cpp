@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/report/tables.hpp"
 #include "slotbench/report/wording.hpp"
@@ -19,6 +20,12 @@ std::string fact_of(const std::optional<T>& value) {
 
 std::string link_fact(const results::LinkState& link) {
     return link.speed_gts || link.width ? format_link(link) : "";
+}
+
+std::string attachment_text(const results::Slot& slot) {
+    return std::string(name_of(slot.attachment)) + (slot.attachment_basis == results::Basis::user ? " (the user's word)"
+                                                    : slot.attachment_basis == results::Basis::inferred ? " (inferred)"
+                                                                                                        : "");
 }
 
 std::string interfaces_fact(const results::Result& result) {
@@ -63,7 +70,7 @@ Facts facts_of(const analysis::Pool& pool) {
         {"Chipset hops", fact_of(slot.chipset_hops)},
         {"Switch hops", fact_of(slot.switch_hops)},
         {"Link under load", link_fact(slot.link.load)},
-        {"Narrowest link", link_fact(slot.link.narrowest)},
+        {"Narrowest link", link_fact(analysis::ceiling_of(result))},
         {"Card's best link", link_fact(slot.link.card_max)},
         {"Interfaces", interfaces_fact(result)},
         {"slotbench", fact_of(result.tool.version) + (result.tool.commit ? " " + *result.tool.commit : "")},

@@ -7,10 +7,12 @@
 namespace slotbench::report {
 namespace {
 
-std::string html_row(const Table& table, const Row& row, std::string_view tag) {
+constexpr std::size_t most_warnings = 50;
+
+std::string html_row(const Table& table, const Row& row, std::string_view tag, bool strong) {
     std::string cells;
     for (std::size_t column = 0; column < row.size(); ++column) {
-        const bool is_verdict = table.heading[column] == "verdict" && row[column].starts_with("real");
+        const bool is_verdict = strong && column + 1 == row.size();
         cells += html_element(tag, table.aligns_right(column) ? "number" : is_verdict ? "real" : "", row[column]);
     }
     return html_wrapper("tr", "", cells);
@@ -22,38 +24,40 @@ std::string inline_svg(const Chart& chart, double width, std::string_view classe
                        classes, escape_markup(chart.title), width, drawing.height, drawing.body());
 }
 
-std::string tagged(std::string_view tag, std::string_view classes, const std::string& markup) {
-    return classes.empty() ? fmt::format("<{0}>{1}</{0}>", tag, markup)
-                           : fmt::format("<{0} class=\"{1}\">{2}</{0}>", tag, classes, markup);
-}
-
 }  // namespace
 
 std::string html_element(std::string_view tag, std::string_view classes, std::string_view text) {
-    return tagged(tag, classes, escape_markup(text));
+    return text.empty() ? fmt::format("<{0}></{0}>", tag) : html_wrapper(tag, classes, escape_markup(text));
 }
 
 std::string html_wrapper(std::string_view tag, std::string_view classes, const std::string& markup) {
-    return markup.empty() ? "" : tagged(tag, classes, markup) + "\n";
+    const auto attribute = classes.empty() ? "" : fmt::format(" class=\"{}\"", classes);
+    return markup.empty() ? "" : fmt::format("<{0}{1}>{2}</{0}>", tag, attribute, markup);
+}
+
+std::string html_warnings(const Warnings& warnings) {
+    std::string markup;
+    for (const auto& [code, message, severity] : std::span(warnings).first(std::min(warnings.size(), most_warnings))) {
+        markup += html_wrapper("p", fmt::format("alert {}", name_of(severity)),
+                               html_element("b", "", severity_word(severity) + ": ") + escape_markup(message));
+    }
+    return markup;
 }
 
 std::string html_table(const Table& table) {
     auto markup = table.caption.empty() ? "" : html_element("h3", "", table.caption);
     if (!table.rows.empty()) {
         std::string body;
-        for (const auto& row : table.rows) {
-            body += html_row(table, row, "td");
+        for (std::size_t row = 0; row < table.rows.size(); ++row) {
+            body += html_row(table, table.rows[row], "td", table.strong_rows.contains(row));
         }
-        const auto head = html_wrapper("thead", "", html_row(table, table.heading, "th"));
+        const auto head = html_wrapper("thead", "", html_row(table, table.heading, "th", false));
         markup += html_wrapper("div", "scrolls", html_wrapper("table", "", head + html_wrapper("tbody", "", body)));
     }
     for (const auto& note : table.notes) {
         markup += html_element("p", "note", note);
     }
-    for (const auto& warning : table.warnings) {
-        markup += html_element("p", "warning", warning);
-    }
-    return html_wrapper("div", "card", markup);
+    return html_wrapper("div", "card", markup + html_warnings(table.warnings));
 }
 
 std::string html_folded_table(Table table) {
@@ -68,18 +72,18 @@ std::string html_finding(const Finding& finding, std::string_view classes, std::
                             html_element("strong", "", finding.statement) + html_element("p", "", finding.evidence));
 }
 
-std::string html_figure(const Chart& chart, FigureSize size) {
+std::string html_chart(const Chart& chart, ChartWidth size) {
     constexpr double phone_width = 330;
     auto markup =
         html_wrapper("figcaption", "", html_element("h3", "", chart.title) + html_element("p", "", chart.caption));
-    const bool full = size == FigureSize::full;
-    markup += size == FigureSize::third
+    const bool full = size == ChartWidth::full;
+    markup += size == ChartWidth::third
                   ? inline_svg(chart, phone_width, "chart")
                   : inline_svg(chart, full ? 940 : 500, "chart wide") + inline_svg(chart, phone_width, "chart narrow");
     for (const auto& credit : chart.credits) {
         markup += html_element("p", "credit", credit);
     }
-    return html_wrapper("figure", full ? "card full" : size == FigureSize::half ? "card half" : "card third", markup);
+    return html_wrapper("figure", full ? "card full" : size == ChartWidth::half ? "card half" : "card third", markup);
 }
 
 }  // namespace slotbench::report

@@ -16,6 +16,7 @@ std::string html_element(std::string_view tag, std::string_view classes, std::st
 /// `markup` is not escaped. Nothing is made of nothing.
 std::string html_wrapper(std::string_view tag, std::string_view classes, const std::string& markup);
 
+std::string html_warnings(const Warnings& warnings);
 std::string html_table(const Table& table);
 
 /// A table that opens on a click.
@@ -24,9 +25,9 @@ std::string html_folded_table(Table table);
 /// `subject` stands above the statement unless it is empty.
 std::string html_finding(const Finding& finding, std::string_view classes, std::string_view subject = "");
 
-enum class FigureSize { full, half, third };
+enum class ChartWidth { full, half, third };
 
 /// A full or half figure holds a second drawing for phones, where the first would be too small to read.
-std::string html_figure(const Chart& chart, FigureSize size);
+std::string html_chart(const Chart& chart, ChartWidth size);
 
 }  // namespace slotbench::report

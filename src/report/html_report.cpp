@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
-#include "slotbench/analysis/outliers.hpp"
-
-#include "slotbench/base/version.hpp"
 #include "report/assets.hpp"
 #include "report/escaping.hpp"
-#include "slotbench/report/formats.hpp"
 #include "report/html_parts.hpp"
+#include "slotbench/analysis/outliers.hpp"
+#include "slotbench/base/version.hpp"
+#include "slotbench/report/compare_output.hpp"
+#include "slotbench/report/formats.hpp"
+#include "slotbench/report/numbers.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
@@ -33,18 +34,11 @@ Table shortened(Table table) {
     return table;
 }
 
-/// What a reader must know before believing a finding.
-std::string caveats_markup(const analysis::Group& group) {
-    auto messages = caveats_of(group);
-    if (const auto& result = group.pools.front().result(); group.comparisons.empty() && !result.citation) {
-        messages.push_back("There is nothing to compare yet. " + next_step(result));
-        std::erase(messages.back(), '`');
-    }
-    std::string markup;
-    for (const auto& message : messages) {
-        markup += html_element("p", group.comparisons.empty() ? "advice" : "warning", message);
-    }
-    return markup;
+std::string advice_markup(const analysis::Group& group) {
+    const auto& result = group.pools.front().result();
+    auto advice = "There is nothing to compare yet. " + next_step(result);
+    std::erase(advice, '`');
+    return group.comparisons.empty() && !result.citation ? html_element("p", "advice", advice) : "";
 }
 
 std::string findings_list(std::span<const Finding> findings) {
@@ -58,7 +52,7 @@ std::string findings_list(std::span<const Finding> findings) {
 /// The answers, their picture, and then the rest.
 std::string findings_of_one(const analysis::Group& group, const std::string& picture) {
     auto findings = group_findings(group);
-    const auto caveats = caveats_markup(group);
+    const auto caveats = html_warnings(warnings_of(group));
     if (findings.empty() && !group.comparisons.empty() && caveats.empty()) {
         findings.push_back(
             {"", "No difference stands out from the noise.", "The tables give each figure and its interval."});
@@ -68,18 +62,14 @@ std::string findings_of_one(const analysis::Group& group, const std::string& pic
     for (; rest != findings.end() && (leads.empty() || rest->code == "slot_cost"); ++rest) {
         leads += html_finding(*rest, "card lead");
     }
-    const auto details = picture + findings_list({rest, findings.end()});
-    const bool only_advice = group.comparisons.empty() && !findings.empty();
-    return html_wrapper("ul", "leads", leads) + (only_advice ? details + caveats : caveats + details);
+    return caveats + html_wrapper("ul", "leads", leads) + picture + findings_list({rest, findings.end()}) +
+           advice_markup(group);
 }
 
-std::string findings_of_several(Groups groups) {
+std::string findings_of_several(const std::vector<const analysis::Group*>& groups) {
     std::string items;
     for (const auto* group : groups) {
         if (auto findings = group_findings(*group); !findings.empty()) {
-            for (const auto& caveat : caveats_of(*group)) {
-                findings.front().evidence += " " + caveat;
-            }
             items += html_finding(findings.front(), "card", group_heading(*group));
         }
     }
@@ -91,28 +81,19 @@ std::string outliers_markup(std::span<const analysis::Run> runs) {
     return survey.judged_gpus == 0 ? "" : html_table(shortened(outlier_table(survey)));
 }
 
-std::string figures_markup(const analysis::Group& group) {
-    const std::array<const analysis::Group*, 1> groups{&group};
-    std::vector<const Chart*> leading;
-    std::vector<const Chart*> diagrams;
-    std::string small;
-    const auto charts = charts_of(groups);
-    for (const auto& chart : charts) {
-        if (chart.name == "probes" || chart.name == "path") {
-            diagrams.push_back(&chart);
-        } else if (!std::holds_alternative<CurvePlot>(chart.plot)) {
-            continue;  // The slot bars stand above, and the tables hold the headlines.
-        } else if (chart.name.starts_with("gpu-host-") || !group.pools.front().result().device) {
-            leading.push_back(&chart);
-        } else {
-            small += html_figure(chart, FigureSize::third);
-        }
-    }
+std::string charts_markup(const analysis::Group& group) {
+    const auto charts = charts_of({&group, 1});
     std::string markup;
-    for (const auto* row : {&leading, &diagrams}) {
-        for (const auto* chart : *row) {
-            const bool alone = chart == row->back() && row->size() % 2 == 1;
-            markup += html_figure(*chart, alone ? FigureSize::full : FigureSize::half);
+    std::string small;
+    for (const auto prominence : {Prominence::main, Prominence::diagram, Prominence::detail}) {
+        auto left = std::ranges::count(charts, prominence, &Chart::prominence);
+        const bool is_odd = left % 2 == 1;
+        for (const auto& chart : charts) {
+            if (chart.prominence == prominence && prominence == Prominence::detail) {
+                small += html_chart(chart, ChartWidth::third);
+            } else if (chart.prominence == prominence) {
+                markup += html_chart(chart, --left == 0 && is_odd ? ChartWidth::full : ChartWidth::half);
+            }
         }
     }
     return html_wrapper("div", "figures", markup) + html_wrapper("div", "figures thirds", small);
@@ -135,8 +116,8 @@ std::string tables_markup(const analysis::Group& group, bool fold_facts) {
 std::string group_section(const analysis::Group& group) {
     const auto findings = group_findings(group);
     const auto further = std::span(findings).subspan(findings.empty() ? 0 : 1);
-    return html_section(group_heading(group),
-                        findings_list(further) + figures_markup(group) + tables_markup(group, true));
+    return html_section(group_heading(group), html_warnings(warnings_of(group)) + findings_list(further) +
+                                                  charts_markup(group) + tables_markup(group, true));
 }
 
 std::string page_footer(const analysis::Study& study) {
@@ -150,7 +131,9 @@ std::string page_footer(const analysis::Study& study) {
 }
 
 /// All of a few groups; of many, those in which a slot is furthest behind its baseline.
-std::vector<const analysis::Group*> groups_to_show(std::vector<const analysis::Group*> groups) {
+std::vector<const analysis::Group*> groups_to_show(const analysis::Study& study) {
+    std::vector<const analysis::Group*> groups;
+    std::ranges::transform(study, std::back_inserter(groups), [](const auto& group) { return &group; });
     if (groups.size() > most_groups_in_full) {
         std::ranges::stable_sort(groups, std::greater(), [](const analysis::Group* group) {
             double worst = 0;
@@ -167,15 +150,14 @@ std::vector<const analysis::Group*> groups_to_show(std::vector<const analysis::G
 }
 
 std::string page_body(std::span<const analysis::Run> runs, const analysis::Study& study) {
-    const auto groups = pointers_to(study);
-    const auto shown = groups_to_show(groups);
-    auto bars = standing_chart(groups);
-    bars = bars ? bars : slots_chart(groups);
-    const auto picture = bars ? html_figure(*bars, FigureSize::full) : "";
+    const auto shown = groups_to_show(study);
+    auto bars = standing_chart(study);
+    bars = bars.empty() ? slots_chart(study) : bars;
+    const auto picture = bars.empty() ? "" : html_chart(bars, ChartWidth::full);
     std::string markup;
-    if (groups.size() == 1) {
+    if (study.size() == 1) {
         markup = html_section("Findings", findings_of_one(study.front(), picture)) +
-                 html_section("Charts", figures_markup(study.front())) +
+                 html_section("Charts", charts_markup(study.front())) +
                  html_section("Tables", tables_markup(study.front(), false));
     } else {
         markup = html_section("Findings", outliers_markup(runs) + findings_of_several(shown) + picture);
@@ -184,9 +166,9 @@ std::string page_body(std::span<const analysis::Run> runs, const analysis::Study
         }
     }
     const auto is_cut = [](const auto* group) { return group->comparisons.size() > most_tables_of_group; };
-    if (shown.size() < groups.size() || std::ranges::any_of(shown, is_cut)) {
-        auto table = overview_table(groups);
-        table.caption = counted(table.rows.size(), "slot") + " on " + counted(groups.size(), "machine");
+    if (shown.size() < study.size() || std::ranges::any_of(shown, is_cut)) {
+        auto table = overview_table(study);
+        table.caption = counted(table.rows.size(), "slot") + " on " + counted(study.size(), "machine");
         markup += html_section(
             "All results",
             html_element("p", "note", "Not all are shown above. For the charts of one, report on its files alone.") +
@@ -221,8 +203,8 @@ std::string html_report(std::span<const analysis::Run> runs, const analysis::Stu
 </body>
 </html>
 )",
-                       escape_markup(title), page_css(), chart_css(), html_wrapper("header", "", header),
-                       html_wrapper("main", "", page_body(runs, study)), page_footer(study), tips_script());
+                       escape_markup(title), page_css, chart_css, html_wrapper("header", "", header),
+                       html_wrapper("main", "", page_body(runs, study)), page_footer(study), page_script);
 }
 
 }  // namespace slotbench::report

@@ -33,9 +33,6 @@ std::string markdown_table(const Table& table) {
     for (const auto& note : table.notes) {
         text += escape_markdown(note) + "\n\n";
     }
-    for (const auto& warning : table.warnings) {
-        text += "> **Warning:** " + escape_markdown(warning) + "\n\n";
-    }
     return text;
 }
 
@@ -45,6 +42,9 @@ std::string markdown_report(const analysis::Study& study) {
     std::string text;
     for (const auto& group : study) {
         text += "## " + escape_markdown(group_heading(group)) + "\n\n";
+        for (const auto& warning : warnings_of(group)) {
+            text += fmt::format("> **{}:** {}\n\n", severity_word(warning.severity), escape_markdown(warning.message));
+        }
         const auto findings = group_findings(group);
         for (const auto& finding : findings) {
             text += fmt::format("- **{}** {}\n", escape_markdown(finding.statement), escape_markdown(finding.evidence));

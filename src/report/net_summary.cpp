@@ -8,6 +8,7 @@
 #include "slotbench/base/text.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/text_table.hpp"
+#include "slotbench/report/warnings.hpp"
 
 namespace slotbench::report {
 namespace {
@@ -116,13 +117,6 @@ std::string net_interface_lines(const results::NetInterface& used) {
     return text;
 }
 
-template <class Item>
-void add_if_new(std::vector<Item>& items, const Item& item) {
-    if (std::ranges::find(items, item) == items.end()) {
-        items.push_back(item);
-    }
-}
-
 std::string net_path_heading(const results::Benchmark& benchmark) {
     auto direction = benchmark.direction;
     std::ranges::replace(direction, '-', ' ');
@@ -132,7 +126,6 @@ std::string net_path_heading(const results::Benchmark& benchmark) {
 std::string net_path_section(const results::Result& result, const std::string& heading) {
     std::string interface_lines;
     std::string curves;
-    std::vector<results::Warning> warnings;
     for (const auto& benchmark : result.benchmarks) {
         if (net_path_heading(benchmark) != heading) {
             continue;
@@ -142,12 +135,6 @@ std::string net_path_section(const results::Result& result, const std::string& h
         }
         const auto fate = benchmark.headline ? "" : fmt::format(" {}: {}", name_of(benchmark.status), benchmark.reason);
         curves += wrapped(benchmark.name + fate, "  ") + net_curve_table(benchmark);
-        for (const auto& warning : benchmark.warnings) {
-            add_if_new(warnings, warning);
-        }
-    }
-    for (const auto& warning : warnings) {
-        curves += wrapped(warning.message, "  Warning: ");
     }
     return "\n" + heading + "\n" + interface_lines + curves;
 }
@@ -155,7 +142,7 @@ std::string net_path_section(const results::Result& result, const std::string& h
 std::string net_headline_table(const results::Result& result, const Row& headings) {
     Row names{""};
     for (const auto& benchmark : result.benchmarks) {
-        add_if_new(names, benchmark.name);
+        add_once(names, benchmark.name);
     }
     std::vector<Row> rows{names};
     for (const auto& heading : headings) {
@@ -164,7 +151,8 @@ std::string net_headline_table(const results::Result& result, const Row& heading
         for (const auto& benchmark : result.benchmarks) {
             if (net_path_heading(benchmark) == heading) {
                 row[std::ranges::find(names, benchmark.name) - names.begin()] =
-                    benchmark.headline ? format_point(*benchmark.headline, benchmark.unit)
+                    benchmark.headline ? format_point(*benchmark.headline, benchmark.unit) +
+                                             (result.doubt(benchmark) == nullptr ? "" : " (unreliable)")
                                        : std::string(name_of(benchmark.status));
             }
         }
@@ -178,7 +166,7 @@ std::string net_summary(const results::Result& result) {
     Row headings;
     bool has_costs = false;
     for (const auto& benchmark : result.benchmarks) {
-        add_if_new(headings, net_path_heading(benchmark));
+        add_once(headings, net_path_heading(benchmark));
         has_costs |= benchmark.headline && benchmark.headline->net;
     }
     std::string text;
@@ -192,11 +180,7 @@ std::string net_summary(const results::Result& result) {
                            "bytes that the interface counted, which miss the headers that an offload adds. ± is half "
                            "the 95 % interval.");
     }
-    text += net_headline_table(result, headings);
-    for (const auto& warning : result.warnings) {
-        text += wrapped(warning.message, "Warning: ");
-    }
-    return text;
+    return text + net_headline_table(result, headings) + warnings_text(warnings_of(result));
 }
 
 }  // namespace slotbench::report

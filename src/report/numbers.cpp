@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "slotbench/base/sizes.hpp"
 #include "slotbench/base/text.hpp"
 
 namespace slotbench::report {
@@ -67,6 +68,17 @@ std::string format_point(const results::Point& point, std::string_view unit) {
         text += " ± " + format_margin((point.ci95->back() - point.ci95->front()) / 2);
     }
     return unit.empty() ? text : text + " " + printable(unit);
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string position_text(const results::Point& point) {
+    if (point.load_gb_per_s) {
+        return format_value(*point.load_gb_per_s) + " GB/s";
+    }
+    return point.time_s ? format_value(*point.time_s) + " s" : format_size(point.size_bytes.value_or(0));
 }
 
 }  // namespace slotbench::report

@@ -45,13 +45,13 @@ Table outlier_table(const analysis::Survey& survey) {
     constexpr std::size_t most_failures = 50;
     for (const auto& [run, benchmark] :
          std::span(survey.failures).first(std::min(survey.failures.size(), most_failures))) {
-        table.warnings.push_back(fmt::format("{} {}: {} failed: {}", surveyed_machine(*run),
-                                             surveyed_address(run->result), benchmark->name,
-                                             benchmark->what_went_wrong()));
+        table.warnings.push_back({"benchmark_failed", fmt::format("{} {}: {} failed: {}", surveyed_machine(*run),
+                                                                  surveyed_address(run->result), benchmark->name,
+                                                                  benchmark->what_went_wrong())});
     }
     if (survey.failures.size() > most_failures) {
-        table.warnings.push_back(fmt::format("{} more failed; `compare --outliers --json` lists them.",
-                                             survey.failures.size() - most_failures));
+        table.notes.push_back(fmt::format("{} more failed; `compare --outliers --json` lists them.",
+                                          survey.failures.size() - most_failures));
     }
     if (!survey.unjudged.empty()) {
         constexpr std::size_t most_named = 10;

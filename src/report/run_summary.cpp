@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <map>
 
+#include "report/sparkline.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/report/numbers.hpp"
-#include "report/sparkline.hpp"
 #include "slotbench/report/text_table.hpp"
+#include "slotbench/report/warnings.hpp"
 
 namespace slotbench::report {
 namespace {
@@ -53,7 +54,7 @@ std::string run_headlines(const results::Result& result) {
         any_out_of_time = any_out_of_time || out_of_time;
         const auto margin = point.ci95 ? "± " + format_margin(((*point.ci95)[1] - (*point.ci95)[0]) / 2) : "";
         rows.push_back({benchmark.name, format_value(*point.value), benchmark.unit, margin + (out_of_time ? " *" : ""),
-                        benchmark.headline_meaning});
+                        (result.doubt(benchmark) == nullptr ? "" : "(unreliable) ") + benchmark.headline_meaning});
     }
     auto text = text_table(rows, {Align::left, Align::right});
     if (std::ranges::any_of(result.benchmarks,
@@ -66,28 +67,16 @@ std::string run_headlines(const results::Result& result) {
     return text;
 }
 
-std::string place_on_curve(const Point& point) {
-    if (point.size_bytes) {
-        return format_size(*point.size_bytes);
-    }
-    return point.load_gb_per_s ? format_value(*point.load_gb_per_s) + " GB/s"
-                               : format_value(point.time_s.value_or(0)) + " s";
-}
-
 Row curve_row(const Benchmark& benchmark) {
     std::vector<std::optional<double>> values;
-    std::vector<double> measured;
-    for (const auto& point : benchmark.points) {
-        values.push_back(point.value);
-        if (point.value) {
-            measured.push_back(*point.value);
-        }
-    }
-    return {benchmark.name, place_on_curve(benchmark.points.front()), sparkline(values),
-            place_on_curve(benchmark.points.back()),
+    std::ranges::transform(benchmark.points, std::back_inserter(values), &Point::value);
+    auto measured = values;
+    std::erase(measured, std::nullopt);
+    return {benchmark.name, position_text(benchmark.points.front()), sparkline(values),
+            position_text(benchmark.points.back()),
             measured.empty() ? ""
-                             : fmt::format("{} to {} {}", format_value(measured.front()), format_value(measured.back()),
-                                           benchmark.unit)};
+                             : fmt::format("{} to {} {}", format_value(measured.front().value_or(0)),
+                                           format_value(measured.back().value_or(0)), benchmark.unit)};
 }
 
 Row histogram_row(const Benchmark& benchmark) {
@@ -138,7 +127,7 @@ std::vector<std::string> side_figures(const Benchmark& benchmark) {
     });
     const auto cold = std::ranges::find_if(benchmark.points, [](const Point& point) { return point.cold == true; });
     if (cold != benchmark.points.end()) {
-        facts.push_back("fresh lines timed from " + place_on_curve(*cold));
+        facts.push_back("fresh lines timed from " + position_text(*cold));
     }
     return facts;
 }
@@ -155,27 +144,17 @@ std::string run_side_figures(const results::Result& result) {
 
 /// Each remark once, with all the benchmarks that it concerns.
 std::string run_remarks(const results::Result& result) {
-    std::map<std::string, std::vector<std::string>> warned;
     std::map<std::string, std::vector<std::string>> skipped;
     for (const auto& benchmark : result.benchmarks) {
-        for (const auto& warning : benchmark.warnings) {
-            warned[warning.message].push_back(benchmark.name);
-        }
         for (const auto& point : benchmark.points) {
             if (!point.value) {
-                skipped[place_on_curve(point) + ": " + point.reason].push_back(benchmark.name);
+                skipped[position_text(point) + ": " + point.reason].push_back(benchmark.name);
             }
         }
     }
-    std::string text;
+    auto text = warnings_text(warnings_of(result));
     for (const auto& [remark, names] : skipped) {
         text += wrapped(fmt::format("{} ({}).", remark, fmt::join(names, ", ")), "Skipped ");
-    }
-    for (const auto& [remark, names] : warned) {
-        text += wrapped(fmt::format("{}: {}", fmt::join(names, ", "), remark), "Note: ");
-    }
-    for (const auto& warning : result.warnings) {
-        text += wrapped(warning.message, "Warning: ");
     }
     return text;
 }
@@ -184,7 +163,7 @@ std::string run_remarks(const results::Result& result) {
 
 std::string run_summary(const results::Result& result) {
     std::string text;
-    for (const auto section : {run_heading, run_headlines, run_curves, run_side_figures, run_remarks}) {
+    for (const auto section : {run_heading, run_remarks, run_headlines, run_curves, run_side_figures}) {
         if (const auto lines = section(result); !lines.empty()) {
             text += lines + "\n";
         }

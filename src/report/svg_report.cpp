@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
-#include "slotbench/base/error.hpp"
 #include "report/assets.hpp"
 #include "report/charts/charts.hpp"
 #include "report/escaping.hpp"
+#include "slotbench/base/error.hpp"
 #include "slotbench/report/formats.hpp"
+#include "slotbench/report/warnings.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
@@ -29,12 +31,17 @@ const Chart& chosen_chart(const std::vector<Chart>& charts, const std::optional<
 /// A chart travels without the tables that would qualify it.
 std::vector<std::string> caveat_lines(const analysis::Study& study) {
     constexpr std::size_t most_lines = 6;
-    std::vector<std::string> lines;
+    std::multimap<results::Severity, std::string, std::greater<>> by_severity;
     for (const auto& group : study) {
-        for (const auto& caveat : caveats_of(group)) {
-            lines.push_back((study.size() > 1 ? group.title + ": " : "") + caveat);
+        for (const auto& warning : warnings_of(group)) {
+            if (warning.severity > results::Severity::note) {
+                const auto line = (study.size() > 1 ? group.title + ": " : "") + warning.message;
+                by_severity.emplace(warning.severity, severity_word(warning.severity) + ": " + line);
+            }
         }
     }
+    std::vector<std::string> lines;
+    std::ranges::transform(by_severity, std::back_inserter(lines), [](const auto& each) { return each.second; });
     if (lines.size() > most_lines) {
         lines.resize(most_lines);
         lines.back() = "There are more warnings; slotbench compare lists them.";
@@ -47,7 +54,7 @@ std::vector<std::string> caveat_lines(const analysis::Study& study) {
 std::string svg_report(const analysis::Study& study, const std::optional<std::string>& chart_name) {
     constexpr double width = 820;
     constexpr double margin = 26;
-    const auto charts = charts_of(pointers_to(study));
+    const auto charts = charts_of(study);
     const auto& chart = chosen_chart(charts, chart_name);
     const auto plot = chart.drawn(width - 2 * margin);
 
@@ -71,7 +78,7 @@ std::string svg_report(const analysis::Study& study, const std::optional<std::st
 <rect x="0.5" y="0.5" width="{4:.0f}" height="{5:.0f}" rx="10" class="sheet"/>
 {6}</svg>
 )",
-                       width, y + 4, escape_markup(chart.title), chart_css(), width - 1, y + 3, sheet.body());
+                       width, y + 4, escape_markup(chart.title), chart_css, width - 1, y + 3, sheet.body());
 }
 
 }  // namespace slotbench::report

@@ -1,5 +1,7 @@
 #include "slotbench/report/text_table.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "slotbench/base/text.hpp"
@@ -23,6 +25,12 @@ std::vector<std::size_t> column_widths(const std::vector<Row>& rows) {
 
 }  // namespace
 
+void add_once(std::vector<std::string>& lines, const std::string& line) {
+    if (std::ranges::find(lines, line) == lines.end()) {
+        lines.push_back(line);
+    }
+}
+
 std::string text_table(const std::vector<Row>& rows, const std::vector<Align>& alignment, std::string_view indent) {
     const auto widths = column_widths(rows);
     std::string text;
@@ -40,25 +48,23 @@ std::string text_table(const std::vector<Row>& rows, const std::vector<Align>& a
     return text;
 }
 
+std::vector<std::string> wrap_words(std::string_view text, const std::function<bool(std::string_view)>& fits) {
+    std::vector<std::string> lines;
+    for (const auto word : split(text, ' ')) {
+        if (!lines.empty() && fits(lines.back() + ' ' + std::string(word))) {
+            lines.back() += ' ' + std::string(word);
+        } else {
+            lines.emplace_back(word);
+        }
+    }
+    return lines;
+}
+
 std::string wrapped(std::string_view text, std::string_view lead) {
     constexpr std::size_t longest_line = 100;
-    const auto safe = printable(text);
     const auto margin = display_width(lead);
-    std::string lines(lead);
-    auto used = margin;
-    for (const auto word : split(safe, ' ')) {
-        const auto length = display_width(word);
-        if (used > margin && used + 1 + length > longest_line) {
-            lines += '\n' + std::string(margin, ' ');
-            used = margin;
-        } else if (used > margin) {
-            lines += ' ';
-            ++used;
-        }
-        lines += word;
-        used += length;
-    }
-    return lines + '\n';
+    const auto fits = [&](std::string_view line) { return margin + display_width(line) <= longest_line; };
+    return fmt::format("{}{}\n", lead, fmt::join(wrap_words(printable(text), fits), '\n' + std::string(margin, ' ')));
 }
 
 }  // namespace slotbench::report

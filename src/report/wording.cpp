@@ -6,6 +6,7 @@
 
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/report/numbers.hpp"
+#include "slotbench/results/benchmark_table.hpp"
 
 namespace slotbench::report {
 
@@ -50,12 +51,25 @@ std::string comparison_heading(const analysis::Comparison& comparison) {
            side(comparison.baseline_label, *comparison.baseline);
 }
 
-bool is_cache_hit_rate(std::string_view benchmark) {
-    return benchmark == "gpu-host-bandwidth" || benchmark == "gpu-vram-bandwidth";
+std::string benchmark_title(const std::string& name) {
+    const auto title = results::spec_of(name).title;
+    return title.empty() ? name : std::string(title);
 }
 
 std::string benchmark_label(const analysis::BenchmarkKey& key) {
-    return analysis::key_text(key) + (is_cache_hit_rate(key.name) ? " (cache hits)" : "");
+    return analysis::key_text(key) + (results::spec_of(key.name).counts_cache_hits ? " (cache hits)" : "");
+}
+
+std::vector<const analysis::Figure*> figures_shown(const analysis::Pool& pool) {
+    std::vector<const analysis::Figure*> shown;
+    for (const auto* figures : {&pool.figures, &pool.unreliable}) {
+        std::ranges::transform(*figures, std::back_inserter(shown), [](const auto& figure) { return &figure; });
+    }
+    return shown;
+}
+
+std::string doubt_mark(const analysis::Figure& figure) {
+    return figure.doubt == nullptr ? "" : " (unreliable)";
 }
 
 std::string figure_text(const analysis::Figure& figure) {
@@ -66,26 +80,6 @@ std::string figure_text(const analysis::Figure& figure) {
 
 std::string sourced_text(const analysis::Figure& figure) {
     return figure_text(figure) + (figure.point.derived.empty() ? "" : " (derived)");
-}
-
-std::vector<std::string> caveats_of(const analysis::Group& group) {
-    constexpr std::size_t most_comparisons = 8;
-    std::vector<std::string> messages;
-    for (const auto& comparison :
-         std::span(group.comparisons).first(std::min(group.comparisons.size(), most_comparisons))) {
-        for (const auto& warning : comparison.warnings) {
-            if (warning.code != "not_compared" && std::ranges::count(messages, warning.message) == 0) {
-                messages.push_back(warning.message);
-            }
-        }
-    }
-    return messages;
-}
-
-std::string attachment_text(const results::Slot& slot) {
-    return std::string(name_of(slot.attachment)) + (slot.attachment_basis == results::Basis::user ? " (the user's word)"
-                                                    : slot.attachment_basis == results::Basis::inferred ? " (inferred)"
-                                                                                                        : "");
 }
 
 std::string delta_text(const analysis::Difference& difference) {
@@ -116,33 +110,6 @@ std::string verdict_text(const analysis::Difference& difference) {
 std::string citation_text(const results::Citation& citation) {
     return fmt::format("Published figures: {}, {}{}", citation.author, citation.title,
                        citation.url ? ", " + *citation.url : "");
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string next_step(const results::Result& result) {
-    if (!result.device) {
-        return "To compare loopback with another host, start `slotbench net serve` there and name it to "
-               "`slotbench net run`.";
-    }
-    if (!result.device->crosses_pcie) {
-        return "This result crossed no PCIe link. To compare slots, run slotbench on a graphics card, move the card to "
-               "another slot, and run it again; `slotbench devices` lists the cards.";
-    }
-    const auto attachment = result.slot ? result.slot->attachment : results::Attachment::unknown;
-    if (attachment == results::Attachment::virtual_machine) {
-        return "A virtual machine hides the real slot. Run slotbench again after a change of host, driver or settings, "
-               "or with the card in another slot, and give both files to `slotbench compare`.";
-    }
-    const char* hint = attachment == results::Attachment::chipset ? " (the one nearest the CPU is the best baseline)"
-                       : attachment == results::Attachment::cpu   ? " (the lowest long one is often the chipset's)"
-                                                                  : "";
-    return fmt::format(
-        "Power off, move the card to another slot{}, and run slotbench again. It will end by comparing "
-        "the two; `slotbench compare` and `slotbench report` do so later.",
-        hint);
 }
 
 }  // namespace slotbench::report

@@ -107,7 +107,7 @@ def test_what_gave_no_value_is_named_and_never_taken_for_zero(tmp_path):
 def test_a_warning_that_many_benchmarks_share_is_told_once(tmp_path):
     busy = [{"code": "busy", "message": "Other work ran."}]
     text = words(save(tmp_path / "one.json", minimal(benchmarks=[entry(name, 5, warnings=busy) for name in "abc"])))
-    assert text.count("Warning") == 1 and "cpu, a: Other work ran. Likewise b, c." in text
+    assert text.count("Warning") == 1 and "Warning: a, b, c: Other work ran." in text
 
 
 def test_slow_hits_in_l2_are_found_behind_a_fast_headline(tmp_path):

@@ -36,6 +36,7 @@ struct Figure {
     double within_variance = 0;                      ///< of one run's value, by its own interval
     double between_variance = 0;                     ///< of the runs' values
     bool published = false;
+    const results::Warning* doubt = nullptr;  ///< why it is unreliable, if it is
 
     [[nodiscard]] const results::Benchmark& entry() const { return *entries.front(); }
     [[nodiscard]] const std::string& unit() const { return entry().unit; }
@@ -46,7 +47,8 @@ struct Figure {
 struct Pool {
     std::vector<const Run*> runs;  ///< never empty; the earliest first
     std::string label;
-    std::vector<Figure> figures;  ///< in the order run
+    std::vector<Figure> figures;     ///< in the order run
+    std::vector<Figure> unreliable;  ///< to be shown with a mark, and used for nothing
 
     [[nodiscard]] const results::Result& result() const { return runs.front()->result; }
     /// The first figure of that name, or null.

@@ -14,6 +14,9 @@ std::string study_text(const analysis::Study& study);
 /// A group's comparisons and what follows from them, without the findings of its single slots.
 std::string comparisons_text(const analysis::Group& group);
 
+/// What a user with one slot's result should do to get a comparison.
+std::string next_step(const results::Result& result);
+
 std::string survey_text(const analysis::Survey& survey);
 
 /// What `compare --json` prints.

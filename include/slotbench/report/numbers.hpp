@@ -27,4 +27,10 @@ double rounded_within(double value, std::optional<double> half_width);
 /// A share as "87.5 %", "0.25 %" or "140 %".
 std::string format_percent(double share);
 
+/// "1 run", "3 runs".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// A point's place on its curve: "4 KiB", "12.5 GB/s" or "30 s".
+std::string position_text(const results::Point& point);
+
 }  // namespace slotbench::report

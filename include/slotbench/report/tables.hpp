@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "slotbench/analysis/outliers.hpp"
 #include "slotbench/analysis/study.hpp"
 #include "slotbench/report/text_table.hpp"
+#include "slotbench/report/warnings.hpp"
 
 namespace slotbench::report {
 
@@ -16,7 +18,8 @@ struct Table {
     Row heading;
     std::vector<Align> alignment;
     std::vector<Row> rows;
-    std::vector<std::string> warnings;
+    std::set<std::size_t> strong_rows;  ///< those whose last cell stands out
+    Warnings warnings;
     std::vector<std::string> notes;
 
     [[nodiscard]] bool aligns_right(std::size_t column) const {
@@ -37,7 +40,7 @@ std::vector<Table> main_tables(const analysis::Group& group, std::size_t most = 
 Table facts_table(const analysis::Group& group);
 
 /// A row for each pool of these groups, with its main figure.
-Table overview_table(std::span<const analysis::Group* const> groups);
+Table overview_table(std::span<const analysis::Group> groups);
 
 /// The caption is the verdict, and there is a row for each outlying headline.
 Table outlier_table(const analysis::Survey& survey);

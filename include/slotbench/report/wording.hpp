@@ -5,7 +5,7 @@
 
 #include "slotbench/analysis/study.hpp"
 
-// The phrases that every format shares. They are plain text, which each format must escape.
+// What every format calls a run, a figure and a difference. It is plain text, which each format must escape.
 
 namespace slotbench::report {
 
@@ -21,8 +21,12 @@ std::string group_heading(const analysis::Group& group);
 /// "chipset against cpu".
 std::string comparison_heading(const analysis::Comparison& comparison);
 
-/// Whether the benchmark's headline is a rate of cache hits, which must never pass for link speed.
-bool is_cache_hit_rate(std::string_view benchmark);
+/// A benchmark in a few words, or its name if it is unknown here.
+std::string benchmark_title(const std::string& name);
+
+/// A pool's figures, and then its unreliable ones, which must be shown with their `doubt_mark`.
+std::vector<const analysis::Figure*> figures_shown(const analysis::Pool& pool);
+std::string doubt_mark(const analysis::Figure& figure);
 
 /// "gpu-host-bandwidth (cache hits)", "net-stream peer-1".
 std::string benchmark_label(const analysis::BenchmarkKey& key);
@@ -32,12 +36,6 @@ std::string figure_text(const analysis::Figure& figure);
 
 /// The same, with "(derived)" where it was worked out from published figures.
 std::string sourced_text(const analysis::Figure& figure);
-
-/// What else differs in a group's first few comparisons, which a reader must know before believing them.
-std::vector<std::string> caveats_of(const analysis::Group& group);
-
-/// "cpu", "chipset (inferred)" or "cpu (the user's word)".
-std::string attachment_text(const results::Slot& slot);
 
 /// "+569.7 ± 14 ns", or "about +550 ns".
 std::string delta_text(const analysis::Difference& difference);
@@ -49,11 +47,5 @@ std::string ratio_text(const analysis::Difference& difference);
 std::string verdict_text(const analysis::Difference& difference);
 
 std::string citation_text(const results::Citation& citation);
-
-/// "1 run", "3 runs".
-std::string counted(std::size_t count, std::string_view noun);
-
-/// What a user with one slot's result should do to get a comparison.
-std::string next_step(const results::Result& result);
 
 }  // namespace slotbench::report

@@ -55,6 +55,8 @@ inline constexpr WarningSpec warning_table[] = {
      "Do not quote them as measurements."},
 
     // One benchmark's figures
+    {"benchmark_failed", Severity::fault, "A benchmark could not be finished, and gave no figure.",
+     "Read the reason given. If the GPU was lost or hung, look in the kernel's log, and reseat the card."},
     {"faster_than_link", Severity::unreliable, "The rate is higher than the link can carry, so the data took another way.",
      "Do not take it for the slot's speed. See with `slotbench topology` whether the link is reported correctly."},
     {"vram_at_cache_speed", Severity::unreliable, "The CPU read the GPU's memory faster than PCIe allows, so it was really in the host.",

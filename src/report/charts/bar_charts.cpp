@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "report/charts/charts.hpp"
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/analysis/published.hpp"
-#include "report/charts/charts.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/wording.hpp"
 
@@ -26,7 +26,8 @@ Bar plain_bar(const analysis::Figure& figure, std::string label, std::string rem
             figure_text(figure) + (derived.empty() || figure.point.range ? "" : "*"),
             figure.point.range ? figure.point.range : figure.point.ci95,
             std::move(tip),
-            figure.published};
+            figure.published,
+            !derived.empty() && !figure.point.range};
 }
 
 std::string bar_part_text(const analysis::Figure& figure) {
@@ -44,6 +45,7 @@ Bar stacked_bar(const analysis::Group& group, const analysis::Comparison& compar
         {latency.baseline->value, baseline_style, bar_part_text(*latency.baseline)},
         {latency.delta, chipset ? chipset_style : other_slot_style,
          (latency.approximate() ? "about " : "") + format_signed(rounded_within(latency.delta, latency.half_width))}};
+    bar.derived |= !latency.baseline->point.derived.empty();
     if (const auto margin = latency.half_width) {
         bar.interval = results::Interval{latency.other->value - *margin, latency.other->value + *margin};
     }
@@ -51,6 +53,10 @@ Bar stacked_bar(const analysis::Group& group, const analysis::Comparison& compar
                           comparison.baseline_label, figure_text(*latency.other), comparison.other_label,
                           delta_text(latency));
     return bar;
+}
+
+bool is_main_latency(const analysis::Figure& figure) {
+    return figure.key.name == analysis::main_benchmark && figure.unit() == "ns";
 }
 
 /// Only a slot's own cost is stacked. Every other pool gets a bar to itself.
@@ -64,21 +70,20 @@ void add_slot_bars(const analysis::Group& group, std::vector<Bar>& bars) {
             shown.insert({comparison.baseline, comparison.other});
         }
     }
-    for (const auto& pool : group.pools) {
-        const auto* latency = pool.find(analysis::main_benchmark);
-        if (latency != nullptr && latency->unit() == "ns" && !shown.contains(&pool)) {
-            const bool one_machine = analysis::machine_key(group.pools.front().result()) ==
-                                     analysis::machine_key(group.pools.back().result());
-            bars.push_back(plain_bar(*latency, one_machine ? group.title : analysis::platform_name(pool.result()),
-                                     marked(pool.label, pool.result()), alone_style));
+    const bool one_machine =
+        analysis::machine_key(group.pools.front().result()) == analysis::machine_key(group.pools.back().result());
+    for (const auto& [pool, latency, label, style] : traces_of({&group, 1}, is_main_latency)) {
+        if (!shown.contains(pool) || latency->doubt != nullptr) {
+            const auto name = one_machine ? group.title : analysis::platform_name(pool->result());
+            bars.push_back(plain_bar(*latency, name, label, alone_style));
         }
     }
 }
 
 std::vector<Bar> slot_bars(Groups groups) {
     std::vector<Bar> bars;
-    for (const auto* group : groups) {
-        add_slot_bars(*group, bars);
+    for (const auto& group : groups) {
+        add_slot_bars(group, bars);
     }
     // Among the user's own the costliest slots lead, as a long list is cut; published boards rank from the quickest.
     std::ranges::stable_sort(bars, {}, [](const Bar& bar) {
@@ -88,26 +93,22 @@ std::vector<Bar> slot_bars(Groups groups) {
     return bars;
 }
 
-std::optional<Chart> bar_chart(Chart chart, BarPlot plot) {
-    if (plot.bars.empty()) {
-        return std::nullopt;
-    }
+Chart bar_chart(Chart chart, BarPlot plot) {
     if (plot.bars.size() > most_bars) {
         chart.caption += fmt::format(" The first {} of {} are shown.", most_bars, plot.bars.size());
         plot.bars.resize(most_bars);
     }
-    const auto is_starred = [](const Bar& bar) { return bar.total.ends_with('*') || bar.parts[0].text.ends_with('*'); };
     if (std::ranges::any_of(plot.bars, [](const Bar& bar) { return bar.interval && !bar.published; })) {
         chart.caption += " Whiskers are 95 % intervals.";
     }
-    if (std::ranges::any_of(plot.bars, is_starred)) {
+    if (std::ranges::any_of(plot.bars, &Bar::derived)) {
         chart.caption += " * Derived from other published figures.";
     }
     chart.plot = std::move(plot);
     return chart;
 }
 
-std::optional<Chart> slot_bars_chart(std::string name, std::vector<Bar> bars) {
+Chart slot_bars_chart(std::string name, std::vector<Bar> bars, Groups credited) {
     BarPlot plot{.axis_title = "latency in ns; lower is better", .bars = std::move(bars)};
     const auto uses = [&](std::size_t style) {
         const auto shown = std::span(plot.bars).first(std::min(plot.bars.size(), most_bars));
@@ -123,84 +124,63 @@ std::optional<Chart> slot_bars_chart(std::string name, std::vector<Bar> bars) {
             plot.legend.emplace_back(style, label);
         }
     }
-    return bar_chart({std::move(name), stacked ? "What the slot costs" : "Latency by slot",
-                      "The time that a GPU waits for one load from host memory."},
-                     std::move(plot));
-}
-
-void credit_latencies(std::optional<Chart>& chart, Groups groups) {
-    for (const auto& subject : subjects_of(groups)) {
-        if (chart && subject.pool->find(analysis::main_benchmark) != nullptr) {
-            chart->credit(*subject.pool);
-        }
+    Chart chart{std::move(name), stacked ? "What the slot costs" : "Latency by slot",
+                "The time that a GPU waits for one load from host memory.", Prominence::lead};
+    for (const auto& trace : traces_of(credited, is_main_latency)) {
+        chart.credit(*trace.pool);
     }
+    return bar_chart(std::move(chart), std::move(plot));
 }
 
 }  // namespace
 
-std::optional<Chart> slots_chart(Groups groups) {
-    auto chart = slot_bars_chart("slots", slot_bars(groups));
-    credit_latencies(chart, groups);
-    return chart;
+Chart slots_chart(Groups groups) {
+    return slot_bars_chart("slots", slot_bars(groups), groups);
 }
 
-std::optional<Chart> standing_chart(Groups groups) {
+Chart standing_chart(Groups groups) {
     auto bars = slot_bars(groups);
-    const auto boards = pointers_to(analysis::published_study());
-    const auto published = slot_bars(boards);
-    const auto is_comparable = [](const analysis::Group* group) {
-        return analysis::crosses_pcie(group->pools.front().result());
+    const auto published = slot_bars(analysis::published_study());
+    const auto is_comparable = [](const Trace& trace) {
+        return analysis::crosses_pcie(trace.pool->result()) && trace.figure->doubt == nullptr;
     };
     if (bars.empty() || bars.back().published || bars.size() + published.size() > most_bars ||
-        std::ranges::none_of(groups, is_comparable)) {
-        return std::nullopt;
+        std::ranges::none_of(traces_of(groups, is_main_latency), is_comparable)) {
+        return {};
     }
     bars.insert(bars.end(), published.begin(), published.end());
     const bool has_own_cost = bars.front().parts.size() > 1;
-    auto chart = slot_bars_chart("standing", std::move(bars));
-    if (chart) {
-        chart->title = has_own_cost ? chart->title : "Beside the published boards";
-        chart->caption += " The published boards had another GPU and another tool, and are a rough guide.";
-    }
-    credit_latencies(chart, boards);
+    auto chart = slot_bars_chart("standing", std::move(bars), analysis::published_study());
+    chart.title = has_own_cost ? chart.title : "Beside the published boards";
+    chart.caption += " The published boards had another GPU and another tool, and are a rough guide.";
     return chart;
 }
 
-std::optional<Chart> probes_chart(std::span<const Subject> subjects) {
-    Chart chart{"probes", "GPU side against CPU side", "Two independent probes, one from each end of the link."};
+Chart probes_chart(Groups groups) {
+    Chart chart{"probes", "GPU side against CPU side", "Two independent probes, one from each end of the link.",
+                Prominence::diagram};
     BarPlot plot{.axis_title = "latency in ns; lower is better"};
-    for (const auto& [pool, label] : subjects) {
-        const auto* gpu_side = pool->find(analysis::main_benchmark);
-        const auto* cpu_side = pool->find("cpu-vram-latency");
-        if (gpu_side != nullptr && cpu_side != nullptr && gpu_side->unit() == "ns" && cpu_side->unit() == "ns") {
-            const auto name = marked(label, pool->result());
-            plot.bars.push_back(plain_bar(*gpu_side, name, "GPU reads host memory", baseline_style));
-            plot.bars.push_back(plain_bar(*cpu_side, name, "CPU reads VRAM", cpu_side_style));
+    for (const auto& [pool, gpu_side, label, style] : traces_of(groups, is_main_latency)) {
+        if (const auto* cpu_side = pool->find("cpu-vram-latency"); cpu_side != nullptr && cpu_side->unit() == "ns") {
+            plot.bars.push_back(plain_bar(*gpu_side, label, "GPU reads host memory", baseline_style));
+            plot.bars.push_back(plain_bar(*cpu_side, label, "CPU reads VRAM", cpu_side_style));
             chart.credit(*pool);
         }
     }
     return bar_chart(std::move(chart), std::move(plot));
 }
 
-std::optional<Chart> headline_chart(std::span<const Subject> subjects, const std::string& benchmark) {
-    const auto* const caveat = is_cache_hit_rate(benchmark) ? ": cache hits, not link speed" : "";
-    Chart chart{benchmark, benchmark_title(benchmark), fmt::format("The headline of {}{}.", benchmark, caveat)};
-    BarPlot plot;
-    const analysis::Figure* first = nullptr;
-    for (const auto& [pool, label] : subjects) {
-        for (const auto& figure : pool->figures) {
-            if (figure.key.name == benchmark && (first == nullptr || figure.unit() == first->unit())) {
-                first = first == nullptr ? &figure : first;
-                plot.bars.push_back(plain_bar(figure, marked(label.empty() ? figure.key.path : label, pool->result()),
-                                              label.empty() ? "" : figure.key.path, baseline_style));
-                chart.credit(*pool);
-            }
-        }
+Chart headline_chart(const std::vector<Trace>& traces) {
+    const auto& first = *traces.front().figure;
+    const auto& name = first.key.name;
+    const auto* const caveat = results::spec_of(name).counts_cache_hits ? ": cache hits, not link speed" : "";
+    Chart chart{name, benchmark_title(name), fmt::format("The headline of {}{}.", name, caveat),
+                Prominence::on_request};
+    BarPlot plot{fmt::format("{}; {} is better", first.unit(), first.lower_is_better() ? "lower" : "higher")};
+    for (const auto& trace : traces) {
+        plot.bars.push_back(plain_bar(*trace.figure, trace.label, "", baseline_style));
+        chart.credit(*trace.pool);
     }
-    if (first == nullptr) {
-        return std::nullopt;
-    }
-    plot.axis_title = fmt::format("{}; {} is better", first->unit(), first->lower_is_better() ? "lower" : "higher");
     return bar_chart(std::move(chart), std::move(plot));
 }
 

@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
+#include "report/charts/charts.hpp"
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/analysis/published.hpp"
-#include "slotbench/base/sizes.hpp"
-#include "report/charts/charts.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/wording.hpp"
 
@@ -14,40 +12,6 @@ namespace slotbench::report {
 namespace {
 
 using analysis::Figure;
-
-/// A figure, with the name and style that its slot or path has in every chart.
-struct Trace {
-    const analysis::Pool* pool;
-    const Figure* figure;
-    std::string label;
-    std::size_t style;
-};
-
-template <class Test>
-std::vector<Trace> traces_of(std::span<const Subject> subjects, Test wanted) {
-    std::vector<Trace> traces;
-    std::size_t first_style = 0;
-    for (const auto& [pool, label] : subjects) {
-        std::map<std::string, std::size_t> styles;
-        for (const auto& figure : pool->figures) {
-            const auto path = analysis::key_text({"", figure.key.path, figure.key.direction});
-            const auto style = styles.try_emplace(path, first_style + styles.size()).first->second;
-            if (wanted(figure) && (traces.empty() || figure.unit() == traces.front().figure->unit())) {
-                const auto name = label.empty() && !path.empty() ? path.substr(1) : label + path;
-                traces.push_back({pool, &figure, marked(name, pool->result()), style});
-            }
-        }
-        first_style += styles.size();
-    }
-    return traces;
-}
-
-std::string position_text(const results::Point& point) {
-    if (point.load_gb_per_s) {
-        return format_value(*point.load_gb_per_s) + " GB/s of load";
-    }
-    return point.time_s ? format_value(*point.time_s) + " s" : format_size(point.size_bytes.value_or(0));
-}
 
 Series curve_series(const Trace& trace) {
     Series series{trace.label, trace.style, trace.figure->published};
@@ -141,10 +105,8 @@ void add_references(const std::vector<Trace>& traces, CurvePlot& plot, Chart& ch
     const auto is_of_first_gpu = [&](const Trace& trace) {
         return analysis::gpu_model(trace.pool->result()) == analysis::gpu_model(first.pool->result());
     };
-    constexpr std::string_view prefix = "gpu-host-";
-    if (name.starts_with(prefix) && std::ranges::all_of(traces, is_of_first_gpu)) {
-        add({first.pool, first.pool->find("gpu-vram-" + name.substr(prefix.size())), "VRAM, as the control",
-             series_styles - 1});
+    if (std::ranges::all_of(traces, is_of_first_gpu)) {
+        add({first.pool, first.pool->find(results::spec_of(name).control), "VRAM, as the control", series_styles - 1});
     }
     if (std::ranges::none_of(traces, [](const Trace& trace) { return trace.figure->published; })) {
         auto style = series_styles;
@@ -174,24 +136,22 @@ std::string shorten_long_times(const std::string& unit, CurvePlot& plot) {
     return "µs";
 }
 
-void choose_axes(const std::vector<Trace>& traces, CurvePlot& plot) {
-    const auto& name = traces.front().figure->key.name;
-    plot.x_title = name.starts_with("gpu-") || name.starts_with("cpu-") ? "buffer size" : "message size";
-    for (const auto& trace : traces) {
-        for (const auto& point : trace.figure->entries.back()->points) {
-            if (point.load_gb_per_s || point.time_s) {
-                plot.x_title = point.load_gb_per_s ? "bandwidth drawn, GB/s" : "seconds";
-                plot.x_scale = plot.y_scale = Scale::linear;
-            }
-        }
+void choose_axes(const Figure& figure, CurvePlot& plot) {
+    using enum results::Axis;
+    const auto axis = results::spec_of(figure.key.name).axis;
+    plot.x_title = axis == buffer_size    ? "buffer size"
+                   : axis == message_size ? "message size"
+                   : axis == link_load    ? "bandwidth drawn, GB/s"
+                                          : "seconds";
+    if (axis == link_load || axis == results::Axis::time) {
+        plot.x_scale = plot.y_scale = Scale::linear;
     }
-    const auto& figure = *traces.front().figure;
     plot.y_title =
         fmt::format("{}{}; {} is better", shorten_long_times(figure.unit(), plot),
                     plot.y_scale == Scale::linear ? "" : ", log scale", figure.lower_is_better() ? "lower" : "higher");
 }
 
-std::string curve_caption(const std::string& benchmark, const CurvePlot& plot) {
+std::string curve_caption(const results::BenchmarkSpec& spec, const CurvePlot& plot) {
     bool intervals = false;
     bool ranges = false;
     bool cold = false;
@@ -201,58 +161,50 @@ std::string curve_caption(const std::string& benchmark, const CurvePlot& plot) {
             cold |= point.hollow;
         }
     }
-    return fmt::format("{}{}{}{}",
-                       is_cache_hit_rate(benchmark) ? " Small buffers give cache hits, not link speed." : "",
-                       intervals ? " Bands are 95 % intervals." : "",
-                       ranges && benchmark.starts_with("net-") ? " A published band is the range that was given." : "",
-                       cold ? " Open markers were timed cold." : "");
+    return fmt::format(
+        "{}{}{}{}", spec.counts_cache_hits ? " Small buffers give cache hits, not link speed." : "",
+        intervals ? " Bands are 95 % intervals." : "",
+        ranges && spec.family == results::Family::net ? " A published band is the range that was given." : "",
+        cold ? " Open markers were timed cold." : "");
 }
 
 }  // namespace
 
-std::optional<Chart> benchmark_chart(std::span<const Subject> subjects, const std::string& benchmark) {
-    const auto traces = traces_of(subjects, [&](const Figure& figure) { return figure.key.name == benchmark; });
-    Chart chart{benchmark, benchmark_title(benchmark), benchmark + "."};
+Chart curve_chart(const std::vector<Trace>& traces) {
+    const auto& first = *traces.front().figure;
+    const auto& spec = results::spec_of(first.key.name);
+    const bool is_main = !spec.control.empty() || spec.family == results::Family::net;
+    Chart chart{first.key.name, benchmark_title(first.key.name), first.key.name + ".",
+                is_main ? Prominence::main : Prominence::detail};
     CurvePlot plot{.series = series_from(traces, curve_series, chart)};
-    if (!plot.series.empty()) {
-        add_references(traces, plot, chart);
-        choose_axes(traces, plot);
-        chart.caption += curve_caption(benchmark, plot);
-    } else if (auto histograms = series_from(traces, histogram_series, chart); !histograms.empty()) {
-        plot = {traces.front().figure->unit() + ", log scale",
-                "% of all, log scale",
-                Scale::logarithmic,
-                Scale::logarithmic,
-                true,
-                std::move(histograms)};
+    if (plot.empty()) {
+        plot = {first.unit() + ", log scale", "% of all, log scale", Scale::logarithmic, Scale::logarithmic, true};
+        plot.series = series_from(traces, histogram_series, chart);
         chart.caption += " A histogram of single events.";
     } else {
-        return std::nullopt;
+        add_references(traces, plot, chart);
+        choose_axes(first, plot);
+        chart.caption += curve_caption(spec, plot);
     }
     chart.plot = std::move(plot);
     return chart;
 }
 
-std::optional<Chart> cpu_time_chart(std::span<const Subject> subjects, const std::string& family) {
-    const bool net = family == "net";
-    auto traces = traces_of(subjects, [&](const Figure& figure) {
-        return figure.key.name.starts_with(family + "-") && !figure.lower_is_better();
+Chart cpu_time_chart(Groups groups, results::Family family, const std::string& family_name) {
+    const bool net = family == results::Family::net;
+    auto traces = traces_of(groups, [&](const Figure& figure) {
+        return results::spec_of(figure.key.name).family == family && !figure.lower_is_better();
     });
     for (std::size_t i = 0; i < traces.size(); ++i) {
-        const auto& name = traces[i].figure->key.name;
-        traces[i].label =
-            net || subjects.size() > 1 ? traces[i].label + ", " + name : marked(name, traces[i].pool->result());
+        traces[i].label += ", " + traces[i].figure->key.name;
         traces[i].style = i;
     }
-    Chart chart{"cpu-time-" + family, net ? "CPU time of host-to-host transfers" : "CPU time of " + family + "s",
-                net ? "Sender and receiver together." : "What moving the data takes from the CPU."};
-    CurvePlot plot{.x_title = "message size",
-                   .y_title = std::string(net ? "µs per KiB" : "s per GiB") + ", log scale; lower is better",
-                   .series = series_from(traces, cpu_time_series, chart)};
-    if (plot.series.empty()) {
-        return std::nullopt;
-    }
-    chart.plot = std::move(plot);
+    Chart chart{"cpu-time-" + family_name, "CPU time of " + (net ? "host-to-host transfer" : family_name) + "s",
+                net ? "Sender and receiver together." : "What moving the data takes from the CPU.",
+                net ? Prominence::main : Prominence::detail};
+    chart.plot = CurvePlot{.x_title = "message size",
+                           .y_title = std::string(net ? "µs per KiB" : "s per GiB") + ", log scale; lower is better",
+                           .series = series_from(traces, cpu_time_series, chart)};
     return chart;
 }
 

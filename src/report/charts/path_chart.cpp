@@ -1,8 +1,7 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "report/charts/charts.hpp"
+#include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
@@ -27,46 +26,37 @@ std::vector<std::string> hop_names(const results::Slot& slot) {
     return names;
 }
 
-Route route_of(const Subject& subject, const results::Slot& slot) {
-    Route route{marked(subject.label, subject.pool->result())};
-    const auto& link = slot.link.load.gb_per_s() ? slot.link.load : slot.link.best;
-    if (link.gb_per_s()) {
+Route route_of(const analysis::Pool& pool, const std::string& label, const results::Slot& slot) {
+    Route route{.label = marked(label, pool.result()), .hops = hop_names(slot)};
+    if (const auto link = analysis::ceiling_of(pool.result()); link.gb_per_s()) {
         route.remark = format_link(link);
     }
-    if (const auto* latency = subject.pool->find(analysis::main_benchmark)) {
-        route.remark += (route.remark.empty() ? "" : ", ") + figure_text(*latency) +
-                        (latency->point.derived.empty() ? "" : " (derived)");
+    if (const auto* latency = pool.find(analysis::main_benchmark)) {
+        route.remark += (route.remark.empty() ? "" : ", ") + sourced_text(*latency);
     }
     for (const auto& function : slot.path) {
         route.tip += (route.tip.empty() ? "" : " > ") + function.address + " " + function.name.value_or(function.id);
-    }
-    const auto names = hop_names(slot);
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        const std::size_t style = i == 0 ? 0 : i + 1 == names.size() ? series_styles - 1 : 1;
-        route.hops.push_back({names[i], style});
     }
     return route;
 }
 
 }  // namespace
 
-std::optional<Chart> path_chart(std::span<const Subject> subjects) {
+Chart path_chart(Groups groups) {
     constexpr std::size_t most_routes = 16;
-    Chart chart{"path", "The path to the GPU", "Each load from host memory goes there and back."};
-    std::vector<Route> routes;
-    for (const auto& subject : subjects) {
-        const auto& result = subject.pool->result();
-        const bool has_path =
-            result.device && (result.device->crosses_pcie || result.source == results::Source::simulated);
-        if (has_path && result.slot && routes.size() < most_routes) {
-            routes.push_back(route_of(subject, *result.slot));
-            chart.credit(*subject.pool);
+    Chart chart{"path", "The path to the GPU", "Each load from host memory goes there and back.", Prominence::diagram};
+    auto& routes = chart.plot.emplace<std::vector<Route>>();
+    for (const auto& group : groups) {
+        for (const auto& pool : group.pools) {
+            const auto& result = pool.result();
+            const bool has_path =
+                result.device && (result.device->crosses_pcie || result.source == results::Source::simulated);
+            if (has_path && result.slot && routes.size() < most_routes) {
+                routes.push_back(route_of(pool, chart_label(groups, group, pool), *result.slot));
+                chart.credit(pool);
+            }
         }
     }
-    if (routes.empty()) {
-        return std::nullopt;
-    }
-    chart.plot = std::move(routes);
     return chart;
 }
 

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "report/charts/draw/plots.hpp"
@@ -17,26 +15,21 @@ double bar_total(const Bar& bar) {
     return total;
 }
 
-std::string bar_classes(std::size_t style, bool published) {
-    return fmt::format("s{}{}", style % series_styles, published ? " published" : "");
-}
-
 double draw_bar_legend(Drawing& drawing, const BarPlot& plot) {
     const auto published = static_cast<std::size_t>(std::ranges::count(plot.bars, true, &Bar::published));
-    LegendFlow legend(drawing);
     const auto add = [&](const std::string& label, const std::string& classes) {
-        const auto key = legend.add(label);
+        const auto key = drawing.legend_entry(label);
         drawing.begin_group(classes);
         drawing.box({key.x - 12, key.y - 6}, {24, 12}, "bar", 2);
         drawing.end_group();
     };
     for (const auto& [style, label] : plot.legend) {
-        add(label, bar_classes(style, published == plot.bars.size()));
+        add(label, style_classes(style, published == plot.bars.size()));
     }
     if (published > 0 && published < plot.bars.size()) {
-        add("outlined: published by others", bar_classes(series_styles - 1, true));
+        add("outlined: published by others", style_classes(series_styles - 1, true));
     }
-    return legend.bottom();
+    return drawing.height;
 }
 
 void draw_bar(Drawing& drawing, const Bar& bar, const Axis& axis, double length, double top) {
@@ -48,7 +41,7 @@ void draw_bar(Drawing& drawing, const Bar& bar, const Axis& axis, double length,
         const double left = x_of(reached) + (reached > 0 ? 2 : 0);
         reached += part.value;
         const double width = std::max(1.0, x_of(reached) - left);
-        drawing.begin_group(bar_classes(part.style, bar.published));
+        drawing.begin_group(style_classes(part.style, bar.published));
         drawing.box({left, top}, {width, bar_height}, "bar", 3);
         if (!part.text.empty() && text_width(part.text) + 6 < width) {
             drawing.text({left + width / 2, middle + 4.5}, "inside middle", part.text);
@@ -86,7 +79,7 @@ Drawing draw(const BarPlot& plot, double width) {
     }
     double y = draw_bar_legend(drawing, plot) + 6;
     for (const auto& bar : plot.bars) {
-        y = draw_label(drawing, y, bar.label, bar.remark);
+        y = drawing.label(y, bar.label, bar.remark);
         draw_bar(drawing, bar, axis, length, y);
         y += bar_height + 14;
     }

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <limits>
 
@@ -109,29 +107,24 @@ void draw_curve(Drawing& drawing, const Series& series, const CurveFrame& frame)
     }
 }
 
-std::string series_classes(const Series& series) {
-    return fmt::format("s{}{}", series.style % series_styles, series.is_reference ? " reference" : "");
-}
-
 }  // namespace
 
 Drawing draw(const CurvePlot& plot, double width) {
     Drawing drawing(width);
-    LegendFlow legend(drawing);
     for (const auto& series : plot.series) {
-        const auto key = legend.add(series.label);
-        drawing.begin_group(series_classes(series), series.label);
+        const auto key = drawing.legend_entry(series.label);
+        drawing.begin_group(style_classes(series.style, series.is_reference), series.label);
         drawing.line({key.x - 12, key.y}, {key.x + 12, key.y}, "curve");
         if (!plot.is_histogram) {
             drawing.marker(key, series.style, series.is_reference ? "mark open" : "mark");
         }
         drawing.end_group();
     }
-    const auto frame = frame_for(plot, width, legend.bottom() + 30);
+    const auto frame = frame_for(plot, width, drawing.height + 30);
     draw_curve_axes(drawing, plot, frame);
     // The baseline comes first in the legend, and goes on top.
     for (auto series = plot.series.rbegin(); series != plot.series.rend(); ++series) {
-        drawing.begin_group(series_classes(*series));
+        drawing.begin_group(style_classes(series->style, series->is_reference));
         (plot.is_histogram ? draw_histogram : draw_curve)(drawing, *series, frame);
         drawing.end_group();
     }

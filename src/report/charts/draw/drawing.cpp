@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
-#include "slotbench/base/text.hpp"
 #include "report/escaping.hpp"
+#include "slotbench/base/text.hpp"
+#include "slotbench/report/text_table.hpp"
 
 namespace slotbench::report {
 namespace {
@@ -57,37 +59,38 @@ void Drawing::begin_group(std::string_view classes, std::string_view tip) {
     body_ += tip.empty() ? "" : "<title>" + escape_markup(tip) + "</title>";
 }
 
-void Drawing::end_group() {
-    body_ += "</g>\n";
-}
-
 void Drawing::text(Spot baseline, std::string_view classes, std::string_view text) {
     body_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" class="{}">{}</text>)", baseline.x, baseline.y, classes,
                          escape_markup(text));
 }
 
-void Drawing::label(Spot baseline, std::string_view text, std::string_view remark) {
+double Drawing::label(double top, std::string_view text, std::string_view remark) {
+    constexpr double bold_px = 15;  // as wide as plain text of this size
+    const bool beside = remark.empty() || text_width(text, bold_px) + text_width(remark, 12) + 10 <= width_;
     body_ += fmt::format(
-        R"(<text x="{:.1f}" y="{:.1f}"><tspan class="label">{}</tspan> <tspan dx="6" class="muted">{}</tspan></text>)",
-        baseline.x, baseline.y, escape_markup(text), escape_markup(remark));
+        R"(<text x="0" y="{:.1f}"><tspan class="label">{}</tspan> <tspan {} class="muted">{}</tspan></text>)", top + 13,
+        escape_markup(fitted(text, width_, bold_px)), beside ? R"(dx="6")" : R"(x="0" dy="16")",
+        escape_markup(fitted(remark, width_, 12)));
+    return top + (beside ? 20 : 36);
+}
+
+Spot Drawing::legend_entry(std::string_view label) {
+    constexpr double key_width = 32;
+    const auto shown = fitted(label, width_ - key_width);
+    const double needed = key_width + text_width(shown);
+    if (legend_end_ == 0 || legend_end_ + needed > width_) {
+        height += legend_end_ == 0 ? 25 : 19;
+        legend_end_ = 0;
+    }
+    text({legend_end_ + key_width, height - 12}, "key", shown);
+    return {std::exchange(legend_end_, legend_end_ + needed + 12) + 13, height - 16.5};
 }
 
 double Drawing::paragraph(Spot baseline, std::string_view classes, std::string_view text, double font_px) {
     const double room = width_ - 2 * baseline.x;
-    std::string line;
-    const auto flush = [&] {
+    for (const auto& line : wrap_words(text, [&](auto words) { return text_width(words, font_px) <= room; })) {
         this->text(baseline, classes, fitted(line, room, font_px));
         baseline.y += 1.4 * font_px;
-        line.clear();
-    };
-    for (const auto word : split(text, ' ')) {
-        if (!line.empty() && text_width(line + ' ', font_px) + text_width(word, font_px) > room) {
-            flush();
-        }
-        line += (line.empty() ? "" : " ") + std::string(word);
-    }
-    if (!line.empty()) {
-        flush();
     }
     return baseline.y;
 }

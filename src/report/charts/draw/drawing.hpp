@@ -10,6 +10,11 @@ namespace slotbench::report {
 /// How many series can be told apart, each by its colour, its marker and its dashes. See assets/chart.css.
 inline constexpr std::size_t series_styles = 8;
 
+/// A reference, such as a control or a published figure, is drawn thin and open.
+inline std::string style_classes(std::size_t style, bool is_reference) {
+    return "s" + std::to_string(style % series_styles) + (is_reference ? " reference" : "");
+}
+
 struct Spot {
     double x = 0;
     double y = 0;
@@ -25,11 +30,13 @@ public:
 
     /// What follows, up to end_group, takes these classes, and shows `tip` on hover unless that is empty.
     void begin_group(std::string_view classes, std::string_view tip = "");
-    void end_group();
+    void end_group() { body_ += "</g>\n"; }
 
     void text(Spot baseline, std::string_view classes, std::string_view text);
-    /// Bold text, with muted text straight after it.
-    void label(Spot baseline, std::string_view text, std::string_view remark);
+    /// Bold text, with a muted remark beside it or else below. Returns the y of its lower edge.
+    double label(double top, std::string_view text, std::string_view remark);
+    /// Adds to the legend at the top, which grows `height`. Returns the centre of the room left for the entry's key.
+    Spot legend_entry(std::string_view label);
     /// Text broken to the width that is left. Returns the baseline of the line after the last.
     double paragraph(Spot baseline, std::string_view classes, std::string_view text, double font_px);
     void line(Spot from, Spot to, std::string_view classes);
@@ -43,6 +50,7 @@ public:
 
 private:
     double width_;
+    double legend_end_ = 0;
     std::string body_;
 };
 

@@ -24,7 +24,7 @@ struct CurvePoint {
 struct Series {
     std::string label;
     std::size_t style = 0;
-    bool is_reference = false;       ///< a control or a published curve, which is drawn thin and open
+    bool is_reference = false;
     std::vector<CurvePoint> points;  ///< never empty; in rising x, with y above zero
 };
 
@@ -35,6 +35,8 @@ struct CurvePlot {
     Scale y_scale = Scale::logarithmic;
     bool is_histogram = false;
     std::vector<Series> series;
+
+    [[nodiscard]] bool empty() const { return series.empty(); }
 };
 
 Drawing draw(const CurvePlot& plot, double width);
@@ -53,45 +55,26 @@ struct Bar {
     std::optional<results::Interval> interval;
     std::string tip;
     bool published = false;
+    bool derived = false;  ///< worked out from published figures, and starred
 };
 
 struct BarPlot {
     std::string axis_title;
     std::vector<std::pair<std::size_t, std::string>> legend;  ///< by style
     std::vector<Bar> bars;
+
+    [[nodiscard]] bool empty() const { return bars.empty(); }
 };
 
 Drawing draw(const BarPlot& plot, double width);
-
-struct Hop {
-    std::string name;
-    std::size_t style = 0;
-};
 
 struct Route {
     std::string label;
     std::string remark;
     std::string tip;
-    std::vector<Hop> hops;
+    std::vector<std::string> hops;  ///< from the CPU to the GPU
 };
 
 Drawing draw(const std::vector<Route>& routes, double width);
-
-/// A bold label, with a remark beside it or else below. Returns the y of its lower edge.
-double draw_label(Drawing& drawing, double top, const std::string& label, const std::string& remark);
-
-/// Lays out a legend's entries from left to right, and wraps.
-class LegendFlow {
-public:
-    explicit LegendFlow(Drawing& drawing) : drawing_(drawing) {}
-
-    /// Writes the label, and returns the centre of the room left before it for a key.
-    Spot add(const std::string& label);
-    [[nodiscard]] double bottom() const { return next_.x > 0 ? next_.y + 12 : 0; }
-
-private:
-    Drawing& drawing_;
-    Spot next_{0, 13};
-};
 
 }  // namespace slotbench::report

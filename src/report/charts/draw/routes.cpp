@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "report/charts/draw/plots.hpp"
@@ -8,13 +6,13 @@ namespace slotbench::report {
 namespace {
 
 /// Boxes joined by lines, wrapped to the drawing's width. Returns the y of the lower edge.
-double draw_hops(Drawing& drawing, const std::vector<Hop>& hops, double top) {
+double draw_hops(Drawing& drawing, const std::vector<std::string>& hops, double top) {
     constexpr double box_height = 32;
     const bool roomy = drawing.width() >= 500;
     const double gap = roomy ? 32 : 14;
     Spot corner{1, top};
     for (const auto& hop : hops) {
-        const auto name = fitted(hop.name, drawing.width() - 60);
+        const auto name = fitted(hop, drawing.width() - 60);
         const double width = std::max(roomy ? 84.0 : 48.0, text_width(name) + 16);
         if (&hop != &hops.front()) {
             if (corner.x + gap + width > drawing.width()) {
@@ -24,7 +22,7 @@ double draw_hops(Drawing& drawing, const std::vector<Hop>& hops, double top) {
             drawing.line({corner.x, middle}, {corner.x + gap, middle}, "lanes");
             corner.x += gap;
         }
-        drawing.begin_group(fmt::format("s{}", hop.style));
+        drawing.begin_group(&hop == &hops.front() ? "s0" : &hop == &hops.back() ? "s7" : "s1");
         drawing.box(corner, {width, box_height}, "hop", 6);
         drawing.text({corner.x + width / 2, corner.y + box_height / 2 + 4.5}, "total middle", name);
         drawing.end_group();
@@ -39,7 +37,7 @@ Drawing draw(const std::vector<Route>& routes, double width) {
     Drawing drawing(width);
     double y = 0;
     for (const auto& route : routes) {
-        y = draw_label(drawing, y, route.label, route.remark);
+        y = drawing.label(y, route.label, route.remark);
         drawing.begin_group("tip", route.tip);
         y = draw_hops(drawing, route.hops, y + 2) + 16;
         drawing.end_group();
