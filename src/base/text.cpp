@@ -1,40 +1,20 @@
 #include "slotbench/base/text.hpp"
 
 #include <fmt/format.h>
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/stringbuffer.h>
+#include <utf8cpp/utf8.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
+
+#include "slotbench/base/error.hpp"
 
 namespace slotbench {
 namespace {
 
-struct CodePoint {
-    char32_t value;
-    std::size_t length;
-};
-
-std::optional<CodePoint> decode_utf8(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    if (lead < 0x80) {
-        return CodePoint{lead, 1};
-    }
-    const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-    if (lead < 0xc2 || lead > 0xf4 || text.size() < length) {
-        return std::nullopt;
-    }
-    char32_t value = lead & (0x7fU >> length);
-    for (const char byte : text.substr(1, length - 1)) {
-        if ((static_cast<unsigned char>(byte) & 0xc0U) != 0x80) {
-            return std::nullopt;
-        }
-        value = value << 6U | (static_cast<unsigned char>(byte) & 0x3fU);
-    }
-    constexpr std::array<char32_t, 5> least_of_length{0, 0, 0x80, 0x800, 0x10000};
-    if (value < least_of_length.at(length) || value > 0x10ffff || (value >= 0xd800 && value <= 0xdfff)) {
-        return std::nullopt;
-    }
-    return CodePoint{value, length};
+std::u32string code_points_of(std::string_view text) {
+    return utf8::utf8to32(utf8::replace_invalid(text));
 }
 
 bool steers_display(char32_t c) {
@@ -42,15 +22,8 @@ bool steers_display(char32_t c) {
            c == 0xfffe || c == 0xffff;
 }
 
-/// The main blocks of combining and of wide characters. wcwidth depends on the locale, and Windows has none.
-std::size_t columns_of(char32_t c) {
-    const auto in = [c](char32_t first, char32_t last) { return c >= first && c <= last; };
-    if (in(0x300, 0x36f) || in(0x200b, 0x200f) || in(0x3099, 0x309a) || in(0xfe00, 0xfe0f)) {
-        return 0;
-    }
-    const bool wide = in(0x2e80, 0xa4cf) || in(0xac00, 0xd7a3) || in(0xf900, 0xfaff) || in(0xff01, 0xff60) ||
-                      in(0x1f300, 0x1faff) || in(0x20000, 0x3fffd);
-    return wide ? 2 : 1;
+bool takes_no_column(char32_t c) {
+    return (c >= 0x300 && c <= 0x36f) || (c >= 0x200b && c <= 0x200f) || (c >= 0xfe00 && c <= 0xfe0f);
 }
 
 bool is_windows_device_name(std::string_view name) {
@@ -59,6 +32,7 @@ bool is_windows_device_name(std::string_view name) {
            (numbered && (name.starts_with("com") || name.starts_with("lpt")));
 }
 
+/// It names folders of stored results, so it cannot change.
 std::uint32_t fnv1a(std::string_view text) {
     std::uint32_t hash = 2166136261U;
     for (const char byte : text) {
@@ -94,25 +68,38 @@ std::string to_lower(std::string_view text) {
     return lower;
 }
 
-std::string printable(std::string_view text) {
-    std::string safe;
-    while (!text.empty()) {
-        const auto point = decode_utf8(text);
-        const auto length = point ? point->length : 1;
-        safe += point && !steers_display(point->value) ? text.substr(0, length) : "\uFFFD";
-        text.remove_prefix(length);
+std::string decode_text(std::string_view bytes) {
+    rapidjson::MemoryStream stored(bytes.data(), bytes.size());
+    rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(stored);
+    rapidjson::StringBuffer output;
+    bool valid = true;
+    while (valid && input.Peek() != 0) {
+        valid = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, output);
     }
-    return safe;
+    std::string text(output.GetString(), output.GetSize());
+    if (!valid) {
+        const auto lines = split(text, '\n');
+        throw Error(ExitCode::bad_input,
+                    fmt::format("it is {}not UTF-8 or UTF-16 at line {}, column {}. Save it as UTF-8",
+                                input.Peek() == 0 ? "cut short, or " : "", lines.size(),
+                                code_points_of(lines.back()).size() + 1));
+    }
+    return text;
+}
+
+std::string printable(std::string_view text) {
+    auto points = code_points_of(text);
+    std::ranges::replace_if(points, steers_display, U'\uFFFD');
+    return utf8::utf32to8(points);
 }
 
 std::size_t display_width(std::string_view text) {
-    std::size_t columns = 0;
-    while (!text.empty()) {
-        const auto point = decode_utf8(text).value_or(CodePoint{0xfffd, 1});
-        columns += columns_of(point.value);
-        text.remove_prefix(point.length);
-    }
-    return columns;
+    auto points = code_points_of(text);
+    std::erase_if(points, takes_no_column);
+    // fmt tells a width only by how much it pads.
+    const auto letters = utf8::utf32to8(points);
+    const auto room = 2 * points.size();
+    return room - (fmt::formatted_size("{:{}}", letters, room) - letters.size());
 }
 
 std::string file_name_from(std::string_view text) {

@@ -51,20 +51,13 @@ void OutputChoice::show(std::string_view text) const {
     to_stdout() ? print_aside(text) : print(text);
 }
 
-CLI::Validator not_blank() {
-    return {[](const std::string& value) { return std::string(trim(value).empty() ? "it must not be blank" : ""); },
-            ""};
-}
-
 void add_output_options(CLI::App& command, OutputChoice& choice) {
-    const auto add_text = [&](const char* flag, std::optional<std::string>& target, const char* help) {
-        const auto store = [&target](const std::string& value) { target = value; };
-        return command.add_option_function<std::string>(flag, store, help)->check(not_blank());
+    const auto add_text = [&](const char* flag, auto& target, const char* help) {
+        return command.add_option(flag, target, help)->check(not_blank());
     };
     auto* file = add_text("--output", choice.file, "Save the result here; - is stdout")->type_name("FILE");
-    command.add_option("--output-dir", choice.folder, "Save under this folder instead of results/")
+    add_text("--output-dir", choice.folder, "Save under this folder instead of results/")
         ->type_name("DIR")
-        ->check(not_blank())
         ->excludes(file);
     add_text("--platform", choice.platform, "Name the platform (default: the board and CPU)")->type_name("NAME");
     add_text("--machine", choice.machine, "Name the machine (default: an opaque id)")->type_name("NAME");

@@ -1,15 +1,12 @@
-# SHA-1, for the token's HMAC, is one self-contained header of WebSocket++. It is copied to a folder of its own, since
-# a cross compiler cannot be given the system's include folder.
-find_file(SLOTBENCH_SHA1_HEADER websocketpp/sha1/sha1.hpp HINTS /usr/include NO_CMAKE_FIND_ROOT_PATH)
-if(NOT SLOTBENCH_SHA1_HEADER)
-    message(FATAL_ERROR "websocketpp/sha1/sha1.hpp was not found. Debian has it in libwebsocketpp-dev.")
-endif()
-configure_file(${SLOTBENCH_SHA1_HEADER} ${PROJECT_BINARY_DIR}/sha1/websocketpp/sha1/sha1.hpp COPYONLY)
-target_include_directories(slotbench_net SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/sha1)
-
 # The module's many small files share their heavy headers, so one unit compiles several times faster.
 set_target_properties(slotbench_net PROPERTIES UNITY_BUILD ON)
 
 if(WIN32)
     target_link_libraries(slotbench_net PUBLIC ws2_32 mswsock iphlpapi bcrypt)
+else()
+    # For the token's HMAC. The static library is preferred, so that the program needs nothing installed.
+    find_path(SLOTBENCH_MBEDTLS_HEADERS mbedtls/md.h REQUIRED)
+    find_library(SLOTBENCH_MBEDCRYPTO NAMES libmbedcrypto.a mbedcrypto REQUIRED)
+    target_include_directories(slotbench_net SYSTEM PRIVATE ${SLOTBENCH_MBEDTLS_HEADERS})
+    target_link_libraries(slotbench_net PUBLIC ${SLOTBENCH_MBEDCRYPTO})
 endif()

@@ -1,9 +1,9 @@
 #include "slotbench/net/control_message.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "slotbench/base/text.hpp"
 
@@ -20,10 +20,8 @@ bool is_control_word(std::string_view word) {
 }
 
 double parse_control_number(std::string_view text, const std::string& key) {
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    const bool in_range = value >= 0 && value <= 1e18;  // false for NaN
-    if (error != std::errc{} || end != text.data() + text.size() || !in_range) {
+    const auto value = parse_number<double>(text).value_or(-1);
+    if (!(value >= 0 && value <= 1e18)) {  // also refuses NaN
         throw ProtocolError(key + " is not a usable number");
     }
     return value;

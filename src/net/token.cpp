@@ -1,9 +1,7 @@
 #include "slotbench/net/token.hpp"
 
 #include <fmt/format.h>
-
-#include <array>
-#include <websocketpp/sha1/sha1.hpp>
+#include <fmt/ranges.h>
 
 #include "slotbench/base/text.hpp"
 #include "slotbench/host/files.hpp"
@@ -12,20 +10,6 @@
 
 namespace slotbench::net {
 namespace {
-
-std::string sha1_of(std::string_view bytes) {
-    std::array<unsigned char, 20> digest{};
-    websocketpp::sha1::calc(bytes.data(), bytes.size(), digest.data());
-    return {digest.begin(), digest.end()};
-}
-
-std::string hexadecimal_of(std::string_view bytes) {
-    std::string text;
-    for (const char byte : bytes) {
-        text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-    }
-    return text;
-}
 
 std::string token_in_file(const std::string& file) {
     std::string token;
@@ -52,22 +36,11 @@ std::optional<std::string> read_token(const std::optional<std::string>& file) {
 }
 
 std::string random_text() {
-    const auto bytes = random_value<std::array<char, 16>>();
-    return hexadecimal_of({bytes.data(), bytes.size()});
+    return fmt::format("{:02x}", fmt::join(random_value<std::array<unsigned char, 16>>(), ""));
 }
 
 std::string hmac(std::string_view key, std::string_view text) {
-    constexpr std::size_t block_bytes = 64;
-    auto block = key.size() > block_bytes ? sha1_of(key) : std::string(key);
-    block.resize(block_bytes);
-    const auto masked = [&](char mask) {
-        auto bytes = block;
-        for (char& byte : bytes) {
-            byte = static_cast<char>(byte ^ mask);
-        }
-        return bytes;
-    };
-    return hexadecimal_of(sha1_of(masked(0x5c) + sha1_of(masked(0x36).append(text))));
+    return fmt::format("{:02x}", fmt::join(hmac_sha1(key, text), ""));
 }
 
 std::string proof_of(std::string_view token, std::string_view challenge) {

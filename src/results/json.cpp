@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <array>
 
 #include "slotbench/base/text.hpp"
-#include "slotbench/results/encoding.hpp"
 #include "slotbench/results/json_fields.hpp"
 
 namespace slotbench::results {
@@ -18,59 +17,42 @@ using Document = nlohmann::json;
     throw Error(ExitCode::bad_input, cause);
 }
 
-/// Refuses what would exhaust the stack or the memory, before anything is built from it.
-void check_shape(std::string_view text) {
-    constexpr int deepest = 64;
-    constexpr int most_containers = 500'000;
-    int depth = 0;
-    int containers = 0;
-    bool in_string = false;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char c = text[i];
-        if (in_string) {
-            i += c == '\\' ? 1 : 0;
-            in_string = c != '"';
-        } else if (c == '"') {
-            in_string = true;
-        } else if (c == ']' || c == '}') {
-            --depth;
-        } else if (c == '[' || c == '{') {
-            if (++depth > deepest) {
+/// The parser's callback. It refuses what would exhaust the stack, the memory or the user's patience.
+class ShapeLimits {
+public:
+    bool operator()(int depth, Document::parse_event_t event, const Document& /*parsed*/) {
+        using Event = Document::parse_event_t;
+        if (event == Event::value) {
+            ++members_.at(depth);
+        } else if (event == Event::object_start || event == Event::array_start) {
+            if (depth >= deepest) {
                 refuse_file(fmt::format("it is nested more than {} deep, which no result is", deepest));
             }
-            if (++containers > most_containers) {
-                refuse_file(fmt::format("it has more than {} lists and objects, which no result has", most_containers));
+            // After each object the parser walks the list that holds it, so a long list takes quadratic time.
+            if (++containers_ > 500'000 || ++members_.at(depth) > 20'000) {
+                refuse_file("it has more lists and objects than any result has");
             }
+            members_.at(depth + 1) = 0;
         }
+        return true;
     }
-}
 
-std::string describe_syntax_error(std::string_view text, std::size_t bytes_read) {
-    if (trim(text).empty()) {
-        return "it is empty. Copy it again, or repeat the run";
-    }
-    if (bytes_read > text.size() || text[std::max<std::size_t>(bytes_read, 1) - 1] == '\0') {
-        return "it is cut short. Copy it again, or repeat the run";
-    }
-    const auto before = text.substr(0, std::max<std::size_t>(bytes_read, 1) - 1);
-    const auto line_start = before.rfind('\n') + 1;
-    const auto from = std::max(line_start, before.size() - std::min<std::size_t>(before.size(), 20));
-    const auto nearby = text.substr(from, 40);
-    return fmt::format("it is not valid JSON at line {}, column {}, near '{}'", std::ranges::count(before, '\n') + 1,
-                       before.size() - line_start + 1, trim(nearby.substr(0, nearby.find('\n'))));
-}
+private:
+    static constexpr int deepest = 64;
+    int containers_ = 0;
+    std::array<int, deepest + 1> members_{};  ///< so far, of the open list or object at each depth
+};
 
-Document parse_document(std::string_view text, bool recoded = false) {
+Document parse_document(const std::string& text) {
     try {
-        return Document::parse(text);
+        return Document::parse(text, ShapeLimits());
     } catch (const Document::parse_error& error) {
-        // Bytes that are not UTF-8 can only be in names, so no figure depends on this guess. It is made once: the
-        // message quotes the file, which may hold these very words.
-        if (!recoded &&
-            std::string_view(error.what()).find("invalid string: ill-formed UTF-8") != std::string_view::npos) {
-            return parse_document(utf8_from_windows_1252(text), true);
+        if (error.byte > text.size()) {
+            refuse_file(
+                fmt::format("it is {}. Copy it again, or repeat the run", trim(text).empty() ? "empty" : "cut short"));
         }
-        refuse_file(describe_syntax_error(text, error.byte));
+        const std::string_view cause = error.what();
+        refuse_file(fmt::format("it is not valid JSON {}", cause.substr(cause.find("at line"), 200)));
     } catch (const Document::out_of_range&) {
         refuse_file("it holds a number that is too large to be a measurement");
     }
@@ -93,9 +75,7 @@ Result from_json(std::string_view bytes) {
     if (bytes.size() > largest_file_bytes) {
         refuse_file("it is larger than " + format_size(largest_file_bytes));
     }
-    const auto text = to_utf8(bytes);
-    check_shape(text);
-    const auto document = parse_document(text);
+    const auto document = parse_document(decode_text(bytes));
     // The version comes first: a later format may have changed anything else.
     if (const auto version = document.find("schema_version");
         version != document.end() && version->is_number() && version->get<double>() > current_schema_version) {

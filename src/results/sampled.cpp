@@ -3,18 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "slotbench/base/error.hpp"
+#include "slotbench/base/text.hpp"
 #include "slotbench/stats/order.hpp"
 
 namespace slotbench::results {
 
-double rounded(double value) {
-    const auto text = fmt::format("{:.6g}", value);
-    std::from_chars(text.data(), text.data() + text.size(), value);
-    return value;
+double rounded(double value, int digits) {
+    return parse_number<double>(fmt::format("{:.{}g}", value, digits)).value_or(value);
 }
 
 Point point_from(std::span<const double> samples, std::optional<stats::Stop> stop, double trim) {
@@ -22,7 +20,7 @@ Point point_from(std::span<const double> samples, std::optional<stats::Stop> sto
         throw Error(ExitCode::failed, "the clock gave no usable samples");
     }
     Point point;
-    std::ranges::transform(samples, std::back_inserter(point.samples), rounded);
+    std::ranges::transform(samples, std::back_inserter(point.samples), [](double sample) { return rounded(sample); });
     const auto estimate = stats::estimate(point.samples, trim);
     point.value = rounded(estimate.value);
     if (const auto half_width = estimate.half_width) {

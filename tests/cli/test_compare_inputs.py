@@ -18,7 +18,7 @@ def only_comparison(*paths):
     return found, done.stderr
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_every_encoding_gives_the_same_figures_and_names(tmp_path, encoding):
     save(tmp_path / "near.json", minimal(651))
     (tmp_path / "插槽 ü").mkdir()
@@ -26,6 +26,13 @@ def test_every_encoding_gives_the_same_figures_and_names(tmp_path, encoding):
     found, problems = only_comparison(tmp_path)
     assert (found["delta"], found["other_label"], problems) == (570, "größe", "")
     assert found["other"] == [str(tmp_path / "插槽 ü/FAR.JSON")]
+
+
+def test_another_encoding_is_refused_with_the_place(tmp_path):
+    (tmp_path / "ansi.json").write_bytes(TEXT.encode("cp1252"))
+    before = TEXT[:TEXT.index("ö")].split("\n")
+    assert (f"not UTF-8 or UTF-16 at line {len(before)}, column {len(before[-1]) + 1}"
+            in slotbench("compare", tmp_path / "ansi.json", code=2).stderr)
 
 
 def test_in_a_folder_only_damaged_results_are_named(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 from harness import BUILD, ROOT, SCHEMA, benchmark, environment, load_result
 
 WINDOWS_BUILD = ROOT / "build-windows"
-LIBRARIES = ["asio", "cli11", "fmt", "nlohmann-json", "volk", "vulkan-headers", "websocketpp", "gcc-runtime"]
+LIBRARIES = ["asio", "cli11", "fmt", "nlohmann-json", "rapidjson", "utfcpp", "volk", "vulkan-headers", "gcc-runtime"]
 from_source = pytest.mark.skipif(not os.environ.get("SLOTBENCH_TEST_FROM_SOURCE"), reason="needs --from-source")
 
 
@@ -39,7 +39,7 @@ def check_prefix(prefix, tmp_path):
     completion = prefix / "share/bash-completion/completions/slotbench"
     assert "_slotbench" in output_of("bash", "-c", 'source "$0" && complete -p slotbench', completion)
     assert (prefix / "share/doc/slotbench/LICENSE").read_text() == (ROOT / "LICENSE").read_text()
-    for name in LIBRARIES:
+    for name in [*LIBRARIES, "mbedtls"]:
         assert "copyright" in (prefix / f"share/doc/slotbench/licenses/{name}.txt").read_text().lower()
 
 

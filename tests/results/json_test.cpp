@@ -5,8 +5,6 @@
 
 #include <cmath>
 
-#include "slotbench/results/encoding.hpp"
-
 namespace slotbench::results {
 namespace {
 
@@ -89,7 +87,8 @@ TEST(ResultJson, OtherJsonIsToldFromADamagedResult) {
     EXPECT_EQ(refusal_of(R"({"platform": {}, "benchmarks": []})"), "schema_version is missing");
     EXPECT_EQ(refusal_of(R"({"schema_version": 1, "platform": {}})"), "benchmarks is missing");
     EXPECT_EQ(refusal_of(result_with(R"("slot": {"chipset_hops": -1})")), "slot.chipset_hops is out of range");
-    EXPECT_THAT(refusal_of("{\n\"value\": NaN}"), HasSubstr("line 2, column 10, near '\"value\": NaN}'"));
+    EXPECT_THAT(refusal_of("{\n\"value\": NaN}"),
+                ::testing::AllOf(HasSubstr("line 2, column 10"), HasSubstr("'\"value\": N'")));
     EXPECT_THAT(refusal_of(result_with(R"("seed": 1e999)")), HasSubstr("too large"));
 }
 
@@ -112,9 +111,19 @@ TEST(ResultJson, NestingIsLimitedTo64) {
     EXPECT_EQ(refusal_of(result_with(R"("x": "\")" + std::string(99, '[') + "\"")), "accepted");
 }
 
-TEST(Encoding, BrokenWideTextBecomesReplacementCharacters) {
-    EXPECT_EQ(to_utf8("\xff\xfe{\0\x3d\xd8\x00\xde\x3d\xd8}\0\n"sv), "{😀\uFFFD}");
-    EXPECT_EQ(utf8_from_windows_1252("\x80\x81\xe9"), "€\uFFFDé");
+TEST(ResultJson, AnEndlessListOfObjectsIsRefused) {
+    std::string numbers;
+    for (int count = 0; count < 20'000; ++count) {
+        numbers += "0,";
+    }
+    EXPECT_EQ(refusal_of(result_with("\"x\": [" + numbers + "0], \"y\": [{}]")), "accepted");
+    EXPECT_THAT(refusal_of(result_with("\"x\": [" + numbers + "{}]")), HasSubstr("more lists and objects"));
+}
+
+TEST(ResultJson, BytesOfAnotherEncodingAreRefusedWithTheirPlace) {
+    EXPECT_THAT(refusal_of("{\n\"é\": \"gr\xf6\xdf\", \"b\": 1}"),
+                HasSubstr("is not UTF-8 or UTF-16 at line 2, column 9"));
+    EXPECT_THAT(refusal_of("\xff\xfe{\0\x3d\xd8\x00\xde\x3d\xd8}\0\n\0"sv), HasSubstr("at line 1, column 3"));
 }
 
 }  // namespace slotbench::results

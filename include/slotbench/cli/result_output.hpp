@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "slotbench/cli/validators.hpp"
 #include "slotbench/host/files.hpp"
 #include "slotbench/results/result.hpp"
 
@@ -34,9 +35,6 @@ struct OutputChoice {
 
 /// Adds --output, --output-dir, --platform and --machine.
 void add_output_options(CLI::App& command, OutputChoice& choice);
-
-/// Refuses an option's value if it is blank.
-CLI::Validator not_blank();
 
 /// The file of one result, which is saved again as it grows.
 class ResultOutput {

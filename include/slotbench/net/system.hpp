@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -21,6 +22,9 @@ Plain random_value() {
     fill_randomly(std::as_writable_bytes(std::span(&value, 1)));
     return value;
 }
+
+/// Throws Error(failed).
+std::array<unsigned char, 20> hmac_sha1(std::string_view key, std::string_view text);
 
 /// The time that all CPUs together have been busy, interrupts included. It moves in steps of about 10 ms.
 std::optional<host::Seconds> system_busy_time();

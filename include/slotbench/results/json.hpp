@@ -24,8 +24,8 @@ public:
 /// The text of a result file.
 std::string to_json(const Result& result);
 
-/// Reads the bytes of a result file, in any encoding that to_utf8 knows. Throws NotAResult, or Error(bad_input) with
-/// the cause.
+/// Reads the bytes of a result file, in any encoding that decode_text knows. Throws NotAResult, or Error(bad_input)
+/// with the cause.
 Result from_json(std::string_view bytes);
 
 }  // namespace slotbench::results

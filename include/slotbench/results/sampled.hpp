@@ -10,8 +10,8 @@
 
 namespace slotbench::results {
 
-/// Six significant digits: beyond any measurement here, and short in a file.
-double rounded(double value);
+/// Six significant digits are beyond any measurement here, and short in a file.
+double rounded(double value, int digits = 6);
 
 /// The point that these samples, in time order, stand for. Throws Error(failed) unless all are finite and there is one.
 Point point_from(std::span<const double> samples, std::optional<stats::Stop> stop = std::nullopt,

@@ -1,5 +1,6 @@
 #include "slotbench/net/system.hpp"
 
+#include <mbedtls/md.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
@@ -17,6 +18,16 @@ void fill_randomly(std::span<std::byte> bytes) {
     if (::getentropy(bytes.data(), bytes.size()) != 0) {
         throw Error(ExitCode::failed, "the system gave no random bytes");
     }
+}
+
+std::array<unsigned char, 20> hmac_sha1(std::string_view key, std::string_view text) {
+    using Bytes = const unsigned char*;
+    std::array<unsigned char, 20> digest{};
+    if (::mbedtls_md_hmac(::mbedtls_md_info_from_type(MBEDTLS_MD_SHA1), reinterpret_cast<Bytes>(key.data()), key.size(),
+                          reinterpret_cast<Bytes>(text.data()), text.size(), digest.data()) != 0) {
+        throw Error(ExitCode::failed, "the crypto library offers no HMAC-SHA-1");
+    }
+    return digest;
 }
 
 std::optional<host::Seconds> system_busy_time() {

@@ -18,6 +18,20 @@ void fill_randomly(std::span<std::byte> bytes) {
     }
 }
 
+std::array<unsigned char, 20> hmac_sha1(std::string_view key, std::string_view text) {
+    const auto bytes = [](std::string_view view) { return reinterpret_cast<PUCHAR>(const_cast<char*>(view.data())); };
+    std::array<unsigned char, 20> digest{};
+    BCRYPT_ALG_HANDLE sha1 = nullptr;
+    ::BCryptOpenAlgorithmProvider(&sha1, BCRYPT_SHA1_ALGORITHM, nullptr, BCRYPT_ALG_HANDLE_HMAC_FLAG);
+    const auto status = ::BCryptHash(sha1, bytes(key), static_cast<ULONG>(key.size()), bytes(text),
+                                     static_cast<ULONG>(text.size()), digest.data(), digest.size());
+    ::BCryptCloseAlgorithmProvider(sha1, 0);
+    if (status != 0) {
+        throw Error(ExitCode::failed, "Windows offers no HMAC-SHA-1");
+    }
+    return digest;
+}
+
 std::optional<host::Seconds> system_busy_time() {
     FILETIME idle{}, kernel{}, user{};
     if (::GetSystemTimes(&idle, &kernel, &user) == 0) {
