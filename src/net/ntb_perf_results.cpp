@@ -8,6 +8,7 @@
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/net/ntb_perf.hpp"
 #include "slotbench/net/sweep.hpp"
+#include "slotbench/results/benchmark_table.hpp"
 #include "slotbench/results/sampled.hpp"
 
 namespace slotbench::net {
@@ -35,11 +36,12 @@ results::Point ntb_point_of(std::span<const NtbPerfRun> runs) {
 }  // namespace
 
 results::Benchmark ntb_benchmark_for(const NtbPerfRun& run) {
-    return {.name = !run.use_dma ? "ntb-perf" : (*run.use_dma ? "ntb-perf-dma" : "ntb-perf-cpu"),
-            .path = peer_path_name(run.peer),
-            .direction = run.from_remote ? server_to_client : client_to_server,
-            .unit = "Gbit/s",
-            .better = results::Better::higher};
+    auto benchmark = results::blank_benchmark(
+        results::spec_of(!run.use_dma ? "ntb-perf" : (*run.use_dma ? "ntb-perf-dma" : "ntb-perf-cpu")));
+    benchmark.path = peer_path_name(run.peer);
+    benchmark.direction = run.from_remote ? server_to_client : client_to_server;
+    benchmark.headline_meaning.clear();
+    return benchmark;
 }
 
 void add_ntb_points(results::Benchmark& benchmark, std::span<const NtbPerfRun> runs) {
@@ -72,7 +74,7 @@ void add_ntb_points(results::Benchmark& benchmark, std::span<const NtbPerfRun> r
     }
 }
 
-std::vector<results::Benchmark> import_ntb_perf(const std::string& file) {
+results::Result import_ntb_perf(const std::string& file) {
     std::map<std::tuple<std::uint32_t, bool, std::optional<bool>>, std::vector<NtbPerfRun>> groups;
     try {
         for (const auto& run : parse_ntb_perf_runs(host::read_file(host::path_from(file), 4 * MiB))) {
@@ -85,7 +87,11 @@ std::vector<results::Benchmark> import_ntb_perf(const std::string& file) {
     } catch (const Error& error) {
         throw Error(ExitCode::bad_input, fmt::format("cannot import {}: {}.", file, error.what()));
     }
-    std::vector<results::Benchmark> benchmarks;
+    auto result = results::begin_result();
+    result.platform.name = "imported";  // the machine that reads the file need not be the one that made it
+    result.warnings.push_back({"imported",
+                               "These figures were read from saved output of ntb_perf, which says nothing of the "
+                               "machine or the time. Name them with --platform and --machine."});
     for (const auto& group : groups) {
         const auto& runs = group.second;
         const auto differs = [&](const NtbPerfRun& run) {
@@ -97,9 +103,9 @@ std::vector<results::Benchmark> import_ntb_perf(const std::string& file) {
                                     "so they are no repeats. Save each kind in a file of its own.",
                                     file));
         }
-        add_ntb_points(benchmarks.emplace_back(ntb_benchmark_for(runs.front())), runs);
+        add_ntb_points(result.benchmarks.emplace_back(ntb_benchmark_for(runs.front())), runs);
     }
-    return benchmarks;
+    return result;
 }
 
 }  // namespace slotbench::net

@@ -14,6 +14,8 @@
 namespace slotbench::net {
 namespace {
 
+constexpr std::uint64_t largest_chunk_bytes = std::uint64_t{1} << max_chunk_order;
+
 /// The device's folder in debugfs.
 host::Path choose_ntb(const NtbRequest& request) {
     const auto folder = sysfs_root(request.sysfs) / "kernel/debug/ntb_perf";
@@ -81,7 +83,8 @@ private:
         std::vector<results::Point> too_large;
         std::string failure;
         try {
-            for (const auto chunk_bytes : request_.chunks_bytes) {
+            for (const auto chunk_bytes :
+                 request_.chunks_bytes.empty() ? doubling_sizes(512, largest_chunk_bytes) : request_.chunks_bytes) {
                 labels.chunk_bytes = chunk_bytes;
                 if (window_bytes > 0 && chunk_bytes > window_bytes) {  // ntb_perf would use smaller chunks, silently
                     too_large.push_back(results::skipped_point(
@@ -156,7 +159,19 @@ private:
 
 }  // namespace
 
+std::vector<std::uint64_t> parse_chunk_sizes(std::string_view list) {
+    auto sizes = parse_size_list(list);
+    for (const auto size : sizes) {
+        if (!std::has_single_bit(size) || size > largest_chunk_bytes) {
+            throw Error(ExitCode::bad_input, fmt::format("ntb_perf's chunks are powers of two up to {}, and {} is not.",
+                                                         format_size(largest_chunk_bytes), format_size(size)));
+        }
+    }
+    return sizes;
+}
+
 void run_ntb_perf(const NtbRequest& request, results::Result& result, const RunEvents& events) {
+    result.options.sizes_bytes = request.chunks_bytes;
     NtbSweep(request, events).run(result);
 }
 

@@ -42,6 +42,10 @@ Server::~Server() {
 }
 
 void Server::run() {
+    if (constexpr std::size_t shortest_safe = 16; settings_.token && settings_.token->size() < shortest_safe) {
+        settings_.log(
+            fmt::format("The token is short enough to guess. Use {} or more random characters.", shortest_safe));
+    }
     while (!stopping_ && !(settings_.once && had_client_ && clients_ == 0)) {
         host::throw_if_stopped();
         try {

@@ -6,11 +6,12 @@
 #include <future>
 
 #include "slotbench/host/process.hpp"
-#include "slotbench/net/catalog.hpp"
 #include "slotbench/net/peer.hpp"
 #include "slotbench/net/server.hpp"
 #include "slotbench/net/sweep_warnings.hpp"
+#include "slotbench/net/system.hpp"
 #include "slotbench/net/token.hpp"
+#include "slotbench/results/benchmark_table.hpp"
 #include "slotbench/results/sampled.hpp"
 
 namespace slotbench::net {
@@ -185,20 +186,17 @@ private:
 
     void run_benchmarks(PathGroup group, const std::string& path_name) {
         for (const auto kind : request_.kinds) {
-            const auto entry = catalog().at(static_cast<std::size_t>(kind));
-            results::Benchmark benchmark{
-                .name = std::string(entry.name),
-                .path = path_name,
-                .direction = request_.reverse ? server_to_client : client_to_server,
-                .unit = std::string(entry.unit),
-                .better = kind == Kind::round_trip ? results::Better::lower : results::Better::higher,
-                .headline_meaning = headline_meaning_of(kind, group.size() > 1),
-                .clock = "host",
-                .net_interface = record_for(group, kind, request_.no_delay)};
+            auto benchmark =
+                results::blank_benchmark(results::spec_of(benchmark_of_kind.at(static_cast<std::size_t>(kind))));
+            benchmark.path = path_name;
+            benchmark.direction = request_.reverse ? server_to_client : client_to_server;
+            benchmark.headline_meaning = headline_meaning_of(kind, group.size() > 1);
+            benchmark.clock = "host";
+            benchmark.net_interface = record_for(group, kind, request_.no_delay);
             const host::Stopwatch stopwatch;
             try {
                 throw_if_failed(group);
-                events_.begin_step(fmt::format("{} on {}", entry.name, path_name));
+                events_.begin_step(fmt::format("{} on {}", benchmark.name, path_name));
                 measure_curve(group, kind, benchmark);
             } catch (const Error& error) {
                 const bool skipped = dynamic_cast<const Unsupported*>(&error) != nullptr;
@@ -293,6 +291,16 @@ std::string peer_path_name(std::size_t index) {
 }
 
 void run_sweep(const SweepRequest& request, results::Result& result, const RunEvents& events) {
+    result.seed = random_value<std::uint32_t>();
+    result.options.quick = request.quick;
+    result.options.no_delay = request.no_delay ? std::optional(true) : std::nullopt;
+    result.options.duration_s = request.duration ? std::optional(request.duration->count()) : std::nullopt;
+    result.options.sizes_bytes = request.sizes_bytes;
+    if (request.peers.empty()) {
+        result.warnings.push_back({"loopback_only",
+                                   "Only loopback was measured, so no PCIe link was crossed. Start `slotbench net "
+                                   "serve` on another host and name it as a peer."});
+    }
     Sweep(request, result, events).run();
 }
 

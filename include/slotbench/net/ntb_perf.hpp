@@ -22,12 +22,15 @@ results::Benchmark ntb_benchmark_for(const NtbPerfRun& run);
 void add_ntb_points(results::Benchmark& benchmark, std::span<const NtbPerfRun> runs);
 
 /// One benchmark for each peer, direction and method in the saved output. Throws Error(bad_input).
-std::vector<results::Benchmark> import_ntb_perf(const std::string& file);
+results::Result import_ntb_perf(const std::string& file);
+
+/// Reads --sizes. Throws Error(bad_input).
+std::vector<std::uint64_t> parse_chunk_sizes(std::string_view list);
 
 struct NtbRequest {
-    std::optional<std::string> device;  ///< a PCI address
-    std::optional<std::uint32_t> peer;  ///< an index; all peers if none
-    std::vector<std::uint64_t> chunks_bytes;
+    std::optional<std::string> device;        ///< a PCI address
+    std::optional<std::uint32_t> peer;        ///< an index; all peers if none
+    std::vector<std::uint64_t> chunks_bytes;  ///< empty for the default
     std::uint32_t repeats = 5;
     host::Seconds timeout{30};  ///< of one run
     SysfsStandIn sysfs;

@@ -25,6 +25,16 @@ struct SweepRequest {
     SysfsStandIn sysfs;
 };
 
+/// These read --only and --sizes. They throw Error(bad_input).
+std::vector<Kind> kinds_named(const std::vector<std::string>& names);
+std::vector<std::uint64_t> parse_message_sizes(std::string_view list);
+
+/// An empty result for this machine, marked as simulated if sysfs is a stand-in.
+results::Result begin_result(const SysfsStandIn& sysfs);
+
+/// A sentence for each path that failed.
+std::vector<std::string> failed_paths(const results::Result& result);
+
 /// "peer-1" for the first.
 std::string peer_path_name(std::size_t index);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -18,8 +19,8 @@ inline constexpr Seconds min_duration{0.01};
 inline constexpr Seconds max_duration{60};
 inline constexpr std::size_t samples_per_point = 20;
 
-/// In the order of the catalog.
 enum class Kind { stream, round_trip, raw };
+inline constexpr std::array<std::string_view, 3> benchmark_of_kind{"net-stream", "net-round-trip", "net-raw"};
 
 /// One point, as the client asks it of the server.
 struct Transfer {
