@@ -20,9 +20,13 @@ std::string setting_text(bool value) {
     return value ? "yes" : "no";
 }
 
-template <class Number>
-std::string setting_text(Number value) {
-    return fmt::to_string(value);
+template <class Scalar>
+std::string setting_text(Scalar value) {
+    if constexpr (results::NamedEnum<Scalar>) {
+        return std::string(results::name_of(value));
+    } else {
+        return fmt::to_string(value);
+    }
 }
 
 template <class T>

@@ -3,11 +3,9 @@
 
 #include <numeric>
 
-#include "slotbench/base/sizes.hpp"
+#include "common/chain_writer.hpp"
 #include "slotbench/benchmarks/benchmarks.hpp"
-#include "slotbench/benchmarks/chain_writer.hpp"
 #include "slotbench/benchmarks/curve_shape.hpp"
-#include "slotbench/benchmarks/sampling.hpp"
 #include "slotbench/host/affinity.hpp"
 #include "slotbench/host/cpu_cache.hpp"
 #include "slotbench/host/memory.hpp"
@@ -47,14 +45,8 @@ private:
     std::optional<std::uint64_t> faults_;
 };
 
-Effort without_gpu(Effort effort) {
-    effort.wakes_gpu = false;
-    return effort;
-}
-
 Chain chain_for_cpu(Session& session, std::uint64_t size_bytes) {
-    const auto& settings = session.settings();
-    return plain_chain(size_bytes, settings.stride_bytes, !settings.linear_order, session.random_key());
+    return curve_chain(size_bytes, session.options, session.random_key());
 }
 
 results::Point time_steady_walk(Session& session, Effort effort, CpuWalker walker, const Chain& chain) {
@@ -64,16 +56,16 @@ results::Point time_steady_walk(Session& session, Effort effort, CpuWalker walke
         ++loads;
     }
     walker.take_faults();
-    auto point = sample_point(session, effort,
-                              [&] { return std::vector{walker.time_ns(chain, loads) / static_cast<double>(loads)}; });
+    auto point = session.sampler.sample(
+        effort, [&] { return std::vector{walker.time_ns(chain, loads) / static_cast<double>(loads)}; });
     point.page_faults = walker.take_faults();
     return point;
 }
 
 results::Point time_vram_reads(Session& session, Effort effort, const gpu::Buffer& buffer, const Chain& chain) {
-    write_chains_by_gpu(session, buffer, {&chain, 1});
+    write_chains_by_gpu(session.device(), buffer, {&chain, 1});
     host::touch_pages(buffer.words(), buffer.size_bytes());
-    return time_steady_walk(session, effort, {buffer.words(), buffer.size_bytes()}, chain);
+    return time_steady_walk(session, effort.by(Worker::cpu_over_link), {buffer.words(), buffer.size_bytes()}, chain);
 }
 
 results::Point time_dram_misses(Session& session) {
@@ -85,7 +77,7 @@ results::Point time_dram_misses(Session& session) {
     }
     const host::Pages pages(loads * stride_bytes);
     CpuWalker walker(pages.words(), loads * stride_bytes);
-    auto point = sample_point(session, without_gpu(headline_effort), [&] {
+    auto point = session.sampler.sample(headline_effort.by(Worker::cpu_alone), [&] {
         const auto chain = plain_chain(loads * stride_bytes, stride_bytes, true, session.random_key());
         write_chain_and_flush(pages.words(), chain);
         return std::vector{walker.time_ns(chain, loads - 1) / (loads - 1)};
@@ -113,10 +105,10 @@ results::Point time_host_reads(Session& session, std::uint64_t size_bytes) {
             reject_work("the chain gave a wrong checksum");
         }
     }
-    return time_steady_walk(session, without_gpu(curve_effort), {pages.words(), size_bytes}, chain);
+    return time_steady_walk(session, curve_effort.by(Worker::cpu_alone), {pages.words(), size_bytes}, chain);
 }
 
-void finish_cpu_probe(results::Benchmark& out, const host::ThreadPin& pin) {
+void note_disturbances(results::Benchmark& out, const host::ThreadPin& pin) {
     if (const auto warning = warn_of_fault_steps(out.points)) {
         out.warnings.push_back(*warning);
     }
@@ -129,36 +121,30 @@ void finish_cpu_probe(results::Benchmark& out, const host::ThreadPin& pin) {
 }  // namespace
 
 void measure_cpu_vram_latency(Session& session, results::Benchmark& out) {
-    session.wake();  // before pinning, which any thread that the driver starts would inherit
+    session.sampler.wake();  // before pinning, which any thread that the driver starts would inherit
     const host::ThreadPin pin;
     out.clock = "host";
-    const auto page = session.allocate(Place::mappable_vram, 4 * KiB);
+    const auto page = allocate(session.device(), Memory::mappable_vram, 4 * KiB);
     out.headline =
-        time_vram_reads(session, headline_effort, page, plain_chain(4 * KiB, 128, true, session.random_key()));
+        time_vram_reads(session, headline_effort, *page, plain_chain(4 * KiB, 128, true, session.random_key()));
     out.headline->size_bytes = 4 * KiB;
-    session.record_memory(out, page);
+    out.memory = page->describe();
 
-    constexpr double fastest_link_ns = 200;
-    if (gpu::crosses_pcie(session.info()) && out.headline->value < fastest_link_ns) {
-        out.warnings.push_back(
-            {"vram_at_cache_speed",
-             "No PCIe read is this fast. The driver has put this \"VRAM\" in host memory, or it is "
-             "cached, so the figure says nothing of the slot. Free some VRAM, or enable resizable BAR."});
-    }
-    sweep_sizes(session, out, 4 * KiB, [&](std::uint64_t size_bytes) {
-        const auto buffer = session.allocate(Place::mappable_vram, size_bytes);
-        return time_vram_reads(session, curve_effort, buffer, chain_for_cpu(session, size_bytes));
+    session.sampler.sweep_sizes(out, 4 * KiB, [&](std::uint64_t size_bytes) {
+        const auto buffer = allocate(session.device(), Memory::mappable_vram, size_bytes);
+        return time_vram_reads(session, curve_effort, *buffer, chain_for_cpu(session, size_bytes));
     });
-    finish_cpu_probe(out, pin);
+    note_disturbances(out, pin);
 }
 
 void measure_cpu_host_latency(Session& session, results::Benchmark& out) {
-    session.wake();  // once, so that the result has the link's state under load
+    session.sampler.wake();  // once, so that the result has the link's state under load
     const host::ThreadPin pin;
     out.clock = "host";
     out.headline = time_dram_misses(session);
-    sweep_sizes(session, out, 4 * KiB, [&](std::uint64_t size_bytes) { return time_host_reads(session, size_bytes); });
-    finish_cpu_probe(out, pin);
+    session.sampler.sweep_sizes(out, 4 * KiB,
+                                [&](std::uint64_t size_bytes) { return time_host_reads(session, size_bytes); });
+    note_disturbances(out, pin);
 }
 
 }  // namespace slotbench::benchmarks

@@ -1,6 +1,6 @@
 // upload-cpu and download-cpu: one core copies each message through the BAR.
+#include "common/copy_timer.hpp"
 #include "slotbench/benchmarks/benchmarks.hpp"
-#include "slotbench/benchmarks/transfer.hpp"
 #include "slotbench/host/affinity.hpp"
 #include "slotbench/host/cpu_cache.hpp"
 #include "slotbench/host/memory.hpp"
@@ -9,10 +9,10 @@
 namespace slotbench::benchmarks {
 namespace {
 
-Carrier cpu_carrier(const Transfer& transfer, host::StreamingCopy method) {
-    const auto move = [&transfer, method](const Burst& burst) {
-        const auto* from = transfer.source().words() + burst.offset_bytes / 4;
-        auto* to = transfer.destination().words() + burst.offset_bytes / 4;
+CopyMethod cpu_method(const CopyTimer& timer, host::StreamingCopy method) {
+    const auto move = [&timer, method](const Burst& burst) {
+        const auto* from = timer.source().words() + burst.offset_bytes / 4;
+        auto* to = timer.destination().words() + burst.offset_bytes / 4;
         const auto message_words = burst.message_bytes / 4;
         const host::Stopwatch stopwatch;
         for (std::uint64_t message = 0; message < burst.messages; ++message) {
@@ -24,24 +24,24 @@ Carrier cpu_carrier(const Transfer& transfer, host::StreamingCopy method) {
         host::drain_stores();
         return stopwatch.elapsed().count() * 1e9;
     };
-    return {move, std::uint64_t{1} << 16U, 80e6};
+    return {move, std::uint64_t{1} << 16U, 80e6, Worker::cpu_over_link};
 }
 
 void measure_cpu_copy(Session& session, results::Benchmark& out, Direction direction) {
-    session.wake();
+    session.sampler.wake();
     const host::ThreadPin pin;
-    auto transfer = Transfer::open(session, direction, Place::cached_host, Place::mappable_vram);
+    auto timer = CopyTimer::open(session, direction, Memory::host_readback, Memory::mappable_vram);
     // A page faults once for its first read, and may again for its first write.
-    host::touch_pages(transfer.source().words(), transfer.source().size_bytes());
-    for (std::uint64_t word = 0; word < transfer.destination().size_bytes() / 4; word += 1024) {
-        transfer.destination().words()[word] = 0;
+    host::touch_pages(timer.source().words(), timer.source().size_bytes());
+    for (std::uint64_t word = 0; word < timer.destination().size_bytes() / 4; word += 1024) {
+        timer.destination().words()[word] = 0;
     }
-    session.record_memory(out, transfer.device_end());
+    out.memory = timer.device_end().describe();
     out.clock = "host";
 
     const auto methods = host::streaming_copies();
-    transfer.measure(cpu_carrier(transfer, methods.front()), out);
-    out.memcpy_gb_per_s = transfer.measure_headline(cpu_carrier(transfer, methods.back())).value;
+    timer.measure(cpu_method(timer, methods.front()), out);
+    out.memcpy_gb_per_s = timer.measure_headline(cpu_method(timer, methods.back())).value;
 }
 
 }  // namespace

@@ -1,57 +1,31 @@
 // upload-dma and download-dma: one copy command for each message.
+#include "common/copy_timer.hpp"
 #include "slotbench/benchmarks/benchmarks.hpp"
-#include "slotbench/benchmarks/copy_setup.hpp"
-#include "slotbench/benchmarks/transfer.hpp"
-#include "slotbench/gpu/row_image.hpp"
 
 namespace slotbench::benchmarks {
 namespace {
 
-/// NVIDIA's transfer queue pauses after this much of a buffer copy, but copies an image in one go.
-constexpr auto longest_unbroken_copy_bytes = 4 * MiB;
-
-/// With `rows`, an image over the end in VRAM, large messages of whole rows are copied as images.
-Carrier dma_carrier(const Transfer& transfer, gpu::Queue& queue, const gpu::RowImage* rows = nullptr) {
-    const auto record = [&transfer, rows](VkCommandBuffer commands, std::uint64_t offset, std::uint64_t bytes) {
-        if (rows == nullptr || bytes <= longest_unbroken_copy_bytes ||
-            (offset | bytes) % gpu::RowImage::row_bytes != 0) {
-            gpu::record_copy(commands, transfer.source(), transfer.destination(), {offset, offset, bytes});
-        } else if (&transfer.source() == &transfer.host_end()) {
-            rows->record_copy_from(commands, transfer.source(), offset, bytes);
-        } else {
-            rows->record_copy_to(commands, transfer.destination(), offset, bytes);
+CopyMethod dma_method(const CopyTimer& ends, gpu::Queue& queue, bool as_images) {
+    return {[&ends, &queue, as_images](const Burst& burst) {
+        gpu::Step copies{"copy"};
+        for (std::uint64_t message = 0; message < burst.messages; ++message) {
+            const auto offset = burst.offset_bytes + message * burst.message_bytes;
+            copies.commands.emplace_back(
+                gpu::Copy{&ends.source(), &ends.destination(), burst.message_bytes, offset, offset, as_images});
         }
-    };
-    return {[record, &queue](const Burst& burst) {
-        const gpu::Step copies = [&](VkCommandBuffer commands) {
-            for (std::uint64_t message = 0; message < burst.messages; ++message) {
-                record(commands, burst.offset_bytes + message * burst.message_bytes, burst.message_bytes);
-            }
-        };
-        return queue.time({copies}).front();
+        return queue.time({copies}).of("copy");
     }};
 }
 
-std::optional<gpu::RowImage> rows_if_faster(const Session& session, Transfer& transfer, gpu::Queue& queue) {
-    auto rows = gpu::is_nvidia(session.info()) && queue.transfer_only()
-                    ? gpu::RowImage::over(transfer.device_end(), queue)
-                    : std::nullopt;
-    if (rows) {
-        const auto rates = transfer.best_rates({dma_carrier(transfer, queue), dma_carrier(transfer, queue, &*rows)});
-        if (rates.back() <= rates.front()) {
-            rows.reset();
-        }
-    }
-    return rows;
-}
-
 void measure_dma(Session& session, results::Benchmark& out, Direction direction) {
-    auto transfer = Transfer::open(session, direction, Place::copied_host, Place::vram);
-    auto& queue = *session.copy_queues().at(0);
-    const auto rows = rows_if_faster(session, transfer, queue);
-    record_copy_setup(session, queue, transfer.host_end(), out);
-    out.copied_as_images = rows ? std::optional(true) : std::nullopt;
-    transfer.measure(dma_carrier(transfer, queue, rows ? &*rows : nullptr), out);
+    auto timer = CopyTimer::open(session, direction, Memory::host_for_dma, Memory::vram);
+    auto& queue = *session.device().copy_queues().at(0);
+    if (queue.enable_image_copies(timer.device_end())) {
+        const auto rates = timer.best_rates({dma_method(timer, queue, false), dma_method(timer, queue, true)});
+        out.copied_as_images = rates.back() > rates.front() ? std::optional(true) : std::nullopt;
+    }
+    describe_dma(out, session.device(), queue, timer.host_end());
+    timer.measure(dma_method(timer, queue, out.copied_as_images.has_value()), out);
 }
 
 }  // namespace

@@ -1,12 +1,11 @@
 // duplex-dma: equal copies in both directions, on two queues.
+#include "common/duplex_load.hpp"
 #include "slotbench/benchmarks/benchmarks.hpp"
-#include "slotbench/benchmarks/duplex_load.hpp"
-#include "slotbench/benchmarks/sampling.hpp"
 
 namespace slotbench::benchmarks {
 
 void measure_duplex_dma(Session& session, results::Benchmark& out) {
-    if (session.copy_queues().size() < 2) {
+    if (session.device().copy_queues().size() < 2) {
         throw Unsupported("the device has one queue, and copying both ways at once needs two");
     }
     DuplexLoad load(session, out);
@@ -17,7 +16,7 @@ void measure_duplex_dma(Session& session, results::Benchmark& out) {
         }
         return std::vector{round.gb_per_s};
     };
-    const auto headline = sample_point(session, {2 * headline_effort.budget_s}, checked_round);
+    const auto headline = session.sampler.sample({2 * headline_effort.budget_s}, checked_round);
     checked_round();  // brings back the last download that was timed
     out.headline = headline;
     out.peak_gb_per_s = headline.value;

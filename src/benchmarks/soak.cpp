@@ -3,50 +3,32 @@
 
 #include <algorithm>
 
+#include "common/duplex_load.hpp"
 #include "slotbench/benchmarks/benchmarks.hpp"
-#include "slotbench/benchmarks/duplex_load.hpp"
-#include "slotbench/benchmarks/link_log.hpp"
-#include "slotbench/benchmarks/sampling.hpp"
 #include "slotbench/results/sampled.hpp"
 
 namespace slotbench::benchmarks {
-namespace {
-
-std::vector<results::Warning> soak_warnings(std::uint64_t data_errors, const results::LinkHealth& health) {
-    constexpr auto remedy = "Reseat the card, try it without the riser, or set the slot one PCIe generation lower.";
-    std::vector<results::Warning> warnings;
-    if (data_errors != 0) {
-        warnings.push_back({"data_errors", fmt::format("{} words came back changed. {}", data_errors, remedy)});
-    }
-    if (health.downtrainings > 0) {
-        warnings.push_back({"link_downtrained", fmt::format("The link dropped under load, as far as {}. {}",
-                                                            results::format_link(health.slowest), remedy)});
-    }
-    return warnings;
-}
-
-}  // namespace
 
 void measure_soak(Session& session, results::Benchmark& out) {
-    const auto& surroundings = session.surroundings();
-    const double length_s = session.settings().soak_s;
+    const auto& hooks = session.hooks;
+    const double length_s = session.options.soak_s.value();
     const double interval_s = std::max(std::min(1.0, length_s / 10), length_s / 1000);
-    const auto errors_before = surroundings.pcie_errors();
+    const auto errors_before = hooks.pcie_errors();
     DuplexLoad load(session, out);
-    const auto setup_warnings = out.warnings;
     LinkLog link;
     std::uint64_t data_errors = 0;
     std::vector<double> interval_rates;
 
     double next_save_s = 0;
-    const host::Stopwatch stopwatch;
+    session.device().phase = gpu::Phase::sampling;
+    const gpu::Stopwatch stopwatch(session.device().clock());
     const auto elapsed_s = [&] { return stopwatch.elapsed().count(); };
     for (bool finished = false; !finished;) {
         std::vector<double> rates;
         const double end_s = std::min(length_s, elapsed_s() + interval_s);
         do {
             const auto round = load.run_round();
-            link.note(surroundings.link_under_load());
+            link.note(hooks.link_under_load());
             data_errors += round.damaged_words;
             if (round.damaged_words == 0) {
                 rates.push_back(round.gb_per_s);
@@ -72,17 +54,15 @@ void measure_soak(Session& session, results::Benchmark& out) {
         }
         out.data_errors = data_errors;
         out.link_health = link.health();
-        if (const auto errors = surroundings.pcie_errors(); errors && errors_before) {
+        if (const auto errors = hooks.pcie_errors(); errors && errors_before) {
             out.link_health->pcie_errors = *errors - std::min(*errors, *errors_before);
         }
-        out.warnings = soak_warnings(data_errors, link.health());
-        out.warnings.insert(out.warnings.end(), setup_warnings.begin(), setup_warnings.end());
         if (out.headline && !finished && elapsed_s() > next_save_s) {  // a bad riser can take the machine down
-            surroundings.checkpoint(out);
+            hooks.checkpoint(out);
             next_save_s = elapsed_s() + 30;
         }
-        surroundings.show_progress(fmt::format("{:.0f} of {:g} s, {:.1f} GB/s, {} data errors", elapsed_s(), length_s,
-                                               point.value.value_or(0), data_errors));
+        hooks.show_progress(fmt::format("{:.0f} of {:g} s, {:.1f} GB/s, {} data errors", elapsed_s(), length_s,
+                                        point.value.value_or(0), data_errors));
     }
     if (!out.headline) {
         reject_work(fmt::format("every round came back changed, {} words in all", data_errors));

@@ -1,14 +1,11 @@
 // tail-latency: every load of a chase of misses, timed by the shader's own clock. That clock has no stated unit, so
 // each batch measures it against the queue's.
-#include <tail.spv.h>
-
 #include <algorithm>
 #include <numeric>
 
+#include "common/events.hpp"
+#include "common/miss_chains.hpp"
 #include "slotbench/benchmarks/benchmarks.hpp"
-#include "slotbench/benchmarks/events.hpp"
-#include "slotbench/benchmarks/miss_pool.hpp"
-#include "slotbench/benchmarks/sampling.hpp"
 #include "slotbench/results/sampled.hpp"
 #include "slotbench/stats/order.hpp"
 
@@ -20,44 +17,41 @@ public:
     static constexpr std::uint32_t chains_per_batch = 8;
 
     explicit ClockedChase(Session& session)
-        : pool_(session, Place::host),
-          readings_(session.allocate(Place::cached_host,
-                                     std::uint64_t{4} * 2 * chains_per_batch * shared::most_clock_readings)),
-          with_loads_(session.pipelines(), {tail_spv, 1}, {&pool_.buffer(), &pool_.chaser().reports(), &readings_}),
-          without_loads_(session.pipelines(), {tail_spv, 0}, {&pool_.buffer(), &pool_.chaser().reports(), &readings_}),
-          loads_(std::min<std::uint64_t>(pool_.long_loads(), shared::most_clock_readings - 1)) {
+        : chains_(session, Memory::host),
+          readings_(allocate(session.device(), Memory::host_readback,
+                             std::uint64_t{4} * 2 * chains_per_batch * shared::most_clock_readings)),
+          loads_(std::min<std::uint64_t>(chains_.long_loads(), shared::most_clock_readings - 1)) {
+        session.device().load_kernel(shared::TailArguments{}, with_loads);
         // A chain of one element ends where it starts, which is what a walk without loads reports.
-        pool_.chaser().time({dispatch(without_loads_, {plain_chain(4, 4, false, 0), 0, loads_}, 0)});
+        chains_.chaser().time({step("idle loop", {plain_chain(4, 4, false, 0), 0, loads_}, 0, without_loads)});
         const auto empty = ticks_of(0, loads_);
         own_cost_ticks_ = stats::estimate(empty).value;
     }
 
-    [[nodiscard]] const gpu::Buffer& buffer() const { return pool_.buffer(); }
+    [[nodiscard]] const gpu::Buffer& buffer() const { return chains_.buffer(); }
 
     /// The time of each load in ns; none if noise spoiled the measuring of the clock.
     std::vector<double> run_batch() {
-        auto& chaser = pool_.chaser();
+        auto& chaser = chains_.chaser();
         const auto short_loads = short_walk_for(loads_);
-        std::vector<gpu::Step> steps;
+        gpu::Steps steps;
         std::uint32_t slots = 0;
-        for (const auto& chain : pool_.fresh_chains(chains_per_batch, short_loads + loads_)) {
+        for (const auto& chain : chains_.fresh_chains(chains_per_batch, short_loads + loads_)) {
             const auto workgroup = chaser.next_workgroup();
-            steps.push_back(pool_.prepare(chain, workgroup));
-            steps.push_back(dispatch(with_loads_, {chain, 0, short_loads, shared::warm_nothing, workgroup}, slots++));
-            steps.push_back(
-                dispatch(with_loads_, {chain, short_loads, loads_, shared::warm_nothing, workgroup}, slots++));
+            steps.push_back(chains_.warm_page_tables(chain, workgroup));
+            steps.push_back(step(short_step, {chain, 0, short_loads, shared::warm_nothing, workgroup}, slots++));
+            steps.push_back(step(long_step, {chain, short_loads, loads_, shared::warm_nothing, workgroup}, slots++));
         }
-        const auto times_ns = chaser.time(steps);
+        const auto more_ns = extra_ns(chaser.time(steps));
 
         std::vector<double> ticks;
         std::vector<double> tick_lengths_ns;
         for (std::uint32_t slot = 0; slot < slots; slot += 2) {
             const auto brief = ticks_of(slot, short_loads);
             const auto full = ticks_of(slot + 1, loads_);
-            const auto step = std::size_t{slot} / 2 * 3;
             const double more_ticks = std::reduce(full.begin(), full.end()) - std::reduce(brief.begin(), brief.end());
-            if (more_ticks > 0 && times_ns[step + 2] > times_ns[step + 1]) {
-                tick_lengths_ns.push_back((times_ns[step + 2] - times_ns[step + 1]) / more_ticks);
+            if (more_ticks > 0 && more_ns[slot / 2] > 0) {
+                tick_lengths_ns.push_back(more_ns[slot / 2] / more_ticks);
             }
             ticks.insert(ticks.end(), full.begin() + 1, full.end());  // the first also waits for the loop's code
         }
@@ -72,30 +66,32 @@ public:
     }
 
 private:
-    gpu::Step dispatch(const gpu::Kernel& kernel, const Walk& walk, std::uint32_t slot) {
-        const shared::TailArguments arguments{pool_.chaser().expect(walk), slot * shared::most_clock_readings};
-        return [this, &kernel, arguments](VkCommandBuffer commands) {
-            kernel.dispatch(commands, arguments, pool_.chaser().workgroups());
-        };
+    static constexpr std::uint32_t without_loads = 0;
+    static constexpr std::uint32_t with_loads = 1;
+
+    gpu::Step step(std::string_view name, const Walk& walk, std::uint32_t slot, std::uint32_t variant = with_loads) {
+        const auto& chaser = chains_.chaser();
+        const shared::TailArguments arguments{arguments_for(walk), slot * shared::most_clock_readings};
+        return {
+            name,
+            {gpu::Dispatch{arguments, {&buffer(), chaser.reports(), readings_.get()}, chaser.workgroups(), variant}}};
     }
 
     [[nodiscard]] std::vector<double> ticks_of(std::size_t slot, std::size_t loads) const {
-        return ticks_between({readings_.words() + slot * shared::most_clock_readings, loads + 1});
+        return ticks_between({readings_->words() + slot * shared::most_clock_readings, loads + 1});
     }
 
     void require_fine_clock(const std::vector<double>& ticks) const {
-        const auto step = std::accumulate(
+        const auto resolution = std::accumulate(
             ticks.begin(), ticks.end(), std::uint64_t{0},
             [](std::uint64_t common, double each) { return std::gcd(common, static_cast<std::uint64_t>(each)); });
-        if (stats::median(ticks) - own_cost_ticks_ <= 10 * static_cast<double>(step)) {
+        if (stats::median(ticks) - own_cost_ticks_ <= 10 * static_cast<double>(resolution)) {
             throw Unsupported("the shader clock is too coarse to time one load");
         }
     }
 
-    MissPool pool_;
-    gpu::Buffer readings_;
-    gpu::Kernel with_loads_;
-    gpu::Kernel without_loads_;
+    MissChains chains_;
+    std::unique_ptr<gpu::Buffer> readings_;
     std::uint64_t loads_;
     double own_cost_ticks_ = 0;
 };
@@ -104,18 +100,18 @@ private:
 
 void measure_tail_latency(Session& session, results::Benchmark& out) {
     if (!session.info().has_shader_clock) {
-        throw Unsupported("the device has no shader clock (VK_KHR_shader_clock)");
+        throw Unsupported("the device has no shader clock");
     }
     ClockedChase chase(session);
     std::vector<double> loads_ns;
-    const auto by_batch = sample_point(session, {2 * headline_effort.budget_s, 32}, [&] {
+    const auto by_batch = session.sampler.sample({2 * headline_effort.budget_s, 32}, [&] {
         const auto batch = chase.run_batch();
         loads_ns.insert(loads_ns.end(), batch.begin(), batch.end());
         return batch.empty() ? batch : std::vector{results::percentiles_of(batch).p99};
     });
     describe_events(out, loads_ns, by_batch, &results::Percentiles::p99);
-    session.record_memory(out, chase.buffer());
-    Session::record_queue(out, session.compute());
+    out.memory = chase.buffer().describe();
+    describe_queue(out, session.device().compute());
     out.clock = "shader_clock";
 }
 

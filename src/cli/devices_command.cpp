@@ -5,8 +5,6 @@
 #include "slotbench/cli/commands.hpp"
 #include "slotbench/cli/console.hpp"
 #include "slotbench/gpu/choose_devices.hpp"
-#include "slotbench/gpu/choose_memory.hpp"
-#include "slotbench/gpu/instance.hpp"
 #include "slotbench/report/text_table.hpp"
 #include "slotbench/results/json_fields.hpp"
 
@@ -19,15 +17,13 @@ bool is_default_device(const gpu::DeviceInfo& device, const std::vector<gpu::Dev
 
 results::Json device_json(const gpu::DeviceInfo& device, bool is_default) {
     results::Json json = {{"index", device.index}, {"default", is_default}};
-    json.update(results::encode(gpu::describe_device(device)));
+    json.update(results::encode<results::Device>(device));
     json["unusable_because"] =
         device.unusable_because.empty() ? results::Json() : results::Json(device.unusable_because);
     auto& types = json["memory_types"] = results::Json::array();
-    for (const auto& type : device.memory.types) {
-        types.push_back({{"index", types.size()},
-                         {"heap", type.heapIndex},
-                         {"heap_bytes", device.memory.heaps.at(type.heapIndex).size_bytes},
-                         {"flags", gpu::memory_flag_names(type.propertyFlags)}});
+    for (const auto& type : device.memory_types) {
+        types.push_back(
+            {{"index", types.size()}, {"heap", type.heap}, {"heap_bytes", type.heap_bytes}, {"flags", type.flags}});
     }
     return json;
 }
@@ -35,22 +31,20 @@ results::Json device_json(const gpu::DeviceInfo& device, bool is_default) {
 std::string device_text(const gpu::DeviceInfo& device, bool is_default) {
     const auto text = fmt::format("{}  {}{}\n   {}{}, {}; {}\n", device.index, printable(device.name),
                                   is_default ? " (the default)" : "", results::name_of(device.type),
-                                  device.address ? " at " + *device.address : "", printable(device.driver),
+                                  device.address ? " at " + *device.address : "", printable(device.driver.value_or("")),
                                   !device.unusable_because.empty() ? "unusable: " + device.unusable_because
-                                  : gpu::crosses_pcie(device)      ? "crosses PCIe"
+                                  : device.crosses_pcie            ? "crosses PCIe"
                                                                    : "no PCIe link to measure");
     std::vector<report::Row> rows;
-    for (const auto& type : device.memory.types) {
-        rows.push_back({fmt::format("memory type {}", rows.size()), fmt::format("heap {}", type.heapIndex),
-                        fmt::format("{} MiB", device.memory.heaps.at(type.heapIndex).size_bytes / MiB),
-                        fmt::format("{}", fmt::join(gpu::memory_flag_names(type.propertyFlags), ", "))});
+    for (const auto& type : device.memory_types) {
+        rows.push_back({fmt::format("memory type {}", rows.size()), fmt::format("heap {}", type.heap),
+                        fmt::format("{} MiB", type.heap_bytes / MiB), fmt::format("{}", fmt::join(type.flags, ", "))});
     }
     return text + report::text_table(rows, {report::Align::left, report::Align::left, report::Align::right}, "   ");
 }
 
 ExitCode show_devices(bool as_json) {
-    const gpu::Instance instance;
-    const auto devices = instance.devices();
+    const auto devices = gpu::find_devices();
     auto list = results::Json::array();
     std::string text;
     for (const auto& device : devices) {

@@ -10,7 +10,6 @@
 #include "slotbench/cli/console.hpp"
 #include "slotbench/cli/run_options.hpp"
 #include "slotbench/gpu/choose_devices.hpp"
-#include "slotbench/gpu/instance.hpp"
 #include "slotbench/host/machine.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/run_summary.hpp"
@@ -41,9 +40,7 @@ void check_run_output(const RunOptions& options) {
 }
 
 std::vector<results::Device> describe_devices(const std::vector<gpu::DeviceInfo>& devices) {
-    std::vector<results::Device> described;
-    std::ranges::transform(devices, std::back_inserter(described), gpu::describe_device);
-    return described;
+    return {devices.begin(), devices.end()};
 }
 
 void check_gpus_present(const RunOptions& options, const std::vector<gpu::DeviceInfo>& devices) {
@@ -62,7 +59,7 @@ std::vector<RunTarget> choose_targets(const RunOptions& options, const std::vect
     const auto unseen = is_all(options.device) ? suite::unseen_gpu_warnings(options.sysfs, describe_devices(devices))
                                                : std::vector<results::Warning>();
     for (const auto& device : gpu::choose_devices(devices, options.device)) {
-        const auto gpu_node = suite::gpu_numa_node(options.sysfs, gpu::describe_device(device));
+        const auto gpu_node = suite::gpu_numa_node(options.sysfs, device);
         for (const auto& node : suite::choose_numa_nodes(options.numa, gpu_node, nodes)) {
             targets.push_back({device, node, unseen});
         }
@@ -92,7 +89,7 @@ ExitCode measure_target(const RunOptions& options, const suite::Plan& plan, cons
     result.platform = host::describe_platform(options.sysfs);
     options.output.apply_names(result.platform);
     options.output.check_for(result.platform);
-    suite::SlotWatch watch(options.sysfs, gpu::describe_device(target.device), options.claims);
+    suite::SlotWatch watch(options.sysfs, target.device, options.claims);
     ResultOutput output(options.output, watch.label());
 
     Progress progress;
@@ -101,7 +98,7 @@ ExitCode measure_target(const RunOptions& options, const suite::Plan& plan, cons
             progress.begin_step(fmt::format("[{}/{}] {}", index + 1, plan.benchmarks.size(), name));
         },
         [&](const std::string& detail) { progress.show_detail(detail); },
-        [&] { output.save(analysis::judged(result)); }};
+        [&](const results::Result& so_far) { output.save(analysis::judged(so_far)); }};
     const auto show_and_save = [&] {
         progress.clear();
         result = analysis::judged(result);
@@ -129,13 +126,13 @@ ExitCode measure_target(const RunOptions& options, const suite::Plan& plan, cons
 }
 
 ExitCode run_benchmarks(const RunOptions& options) {
-    const suite::Plan plan{suite::select_benchmarks(options.benchmarks, options.settings.soak_s > 0), options.settings};
+    const suite::Plan plan{suite::select_benchmarks(options.benchmarks, options.settings.soak_s.has_value()),
+                           options.settings, options.seed};
     check_run_output(options);
 
-    std::optional<gpu::Instance> instance;
     std::vector<gpu::DeviceInfo> devices;
     try {
-        devices = instance.emplace().devices();
+        devices = gpu::find_devices();
     } catch (const Error&) {
         check_gpus_present(options, {});  // a missed expectation, or a GPU without a driver, says more
         throw;

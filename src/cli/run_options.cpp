@@ -38,13 +38,12 @@ Integer whole_number(std::string_view flag, Text value) {
     return *number;
 }
 
-/// Whether the value is the second of the two words that the flag takes.
-bool is_second_word(std::string_view flag, Text value, std::string_view first, std::string_view second) {
-    const auto word = to_lower(value);
+std::string either_word(std::string_view flag, Text value, std::string_view first, std::string_view second) {
+    auto word = to_lower(value);
     if (word != first && word != second) {
         reject_run_value(flag, value, fmt::format("{} or {}", first, second));
     }
-    return word == second;
+    return word;
 }
 
 std::uint32_t parse_stride(Text value) {
@@ -60,29 +59,35 @@ CLI::Option* add_run_option(CLI::App& command, const char* flag, const char* val
     return command.add_option_function<std::string>(flag, take, help)->type_name(value_name)->check(not_blank());
 }
 
-void add_method_options(CLI::App& command, benchmarks::Settings& settings) {
+void add_method_options(CLI::App& command, results::Options& settings, std::uint64_t& seed) {
     command.add_flag("--quick", settings.quick, "Measure the headlines alone, to the same accuracy");
     add_run_option(command, "--sizes", "LIST", "The curves' sizes, as 4K,1M or 4K..256M",
                    [&](Text value) { settings.sizes_bytes = parse_size_list(value); });
     add_run_option(command, "--precision", "PERCENT", "Sample until the 95 % interval is within this (default 0.5)",
-                   [&](Text value) { settings.precision = number_between("--precision", value, 0.001, 100) / 100; });
+                   [&](Text value) { settings.precision_percent = number_between("--precision", value, 0.001, 100); });
     add_run_option(command, "--stride", "SIZE", "The distance between a latency curve's loads (default 128)",
                    [&](Text value) { settings.stride_bytes = parse_stride(value); });
-    add_run_option(command, "--order", "random|linear", "The order of a latency curve's loads",
-                   [&](Text value) { settings.linear_order = is_second_word("--order", value, "random", "linear"); });
+    add_run_option(command, "--order", "random|linear", "The order of a latency curve's loads", [&](Text value) {
+        settings.order = results::from_name<results::ChainOrder>(either_word("--order", value, "random", "linear"));
+    });
     add_run_option(command, "--loads", "vector|scalar", "The kind of load in the GPU's chase; they differ on AMD",
-                   [&](Text value) { settings.scalar_loads = is_second_word("--loads", value, "vector", "scalar"); });
-    settings.seed = std::random_device{}();
+                   [&](Text value) {
+                       settings.loads =
+                           results::from_name<results::LoadKind>(either_word("--loads", value, "vector", "scalar"));
+                   });
+    seed = std::random_device{}();
     add_run_option(command, "--seed", "N", "Repeat an earlier run's chains and data (default: random)",
-                   [&](Text value) { settings.seed = whole_number<std::uint64_t>("--seed", value); });
-    auto* kind =
-        add_run_option(command, "--host-memory", "cached|write-combined", "The kind of host memory", [&](Text value) {
-            settings.write_combined = is_second_word("--host-memory", value, "cached", "write-combined");
-        });
-    add_run_option(command, "--memory-type", "N", "Use exactly this Vulkan memory type as host memory",
-                   [&](Text value) { settings.host_memory_type = whole_number<std::uint32_t>("--memory-type", value); })
+                   [&](Text value) { seed = whole_number<std::uint64_t>("--seed", value); });
+    auto* kind = add_run_option(
+        command, "--host-memory", "cached|write-combined", "The kind of host memory",
+        [&](Text value) { settings.host_memory = either_word("--host-memory", value, "cached", "write-combined"); });
+    add_run_option(
+        command, "--memory-type", "N", "Use exactly this Vulkan memory type as host memory",
+        [&](Text value) { settings.host_memory = std::to_string(whole_number<std::uint32_t>("--memory-type", value)); })
         ->excludes(kind);
-    command.add_flag("--probes", settings.probes, "Count the CPU's coherence probes during the read bandwidth tests");
+    command.add_flag_callback(
+        "--probes", [&] { settings.probes = true; },
+        "Count the CPU's coherence probes during the read bandwidth tests");
     add_run_option(command, "--probe-event", "PMU/TERMS/", "Count this perf event as the probes", [&](Text value) {
         host::parse_event_name(value);
         settings.probes = true;
@@ -99,7 +104,7 @@ void add_run_options(CLI::App& command, RunOptions& options) {
                        "What to run (default: all but doorbell); see `slotbench list`");
     add_run_option(command, "--device", "D", "An index, a PCI address, part of a name, discrete, software or all",
                    [&](Text value) { options.device = value; });
-    add_method_options(command, options.settings);
+    add_method_options(command, options.settings, options.seed);
     add_output_options(command, options.output);
     add_run_option(command, "--slot", "LABEL", "Name the slot (default: from what it hangs on)",
                    [&](Text value) { options.claims.label = value; });

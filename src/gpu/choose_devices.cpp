@@ -45,25 +45,27 @@ DeviceInfo best_device(const Devices& devices) {
             return found.front();
         }
     }
-    throw Error(ExitCode::no_device, "no Vulkan device is usable. `slotbench devices` says why.");
+    throw Error(ExitCode::no_device, "no device is usable. `slotbench devices` says why.");
 }
 
 /// The domain may be left out, or padded to eight digits as nvidia-smi prints it.
-bool has_address(const DeviceInfo& device, const std::string& wish) {
+bool has_address(const DeviceInfo& device, const std::string& selector) {
     if (!device.address) {
         return false;
     }
     const auto padded = std::string(16 - std::min<std::size_t>(16, device.address->size()), '0') + *device.address;
-    return wish == *device.address || wish == padded || (wish.size() == 7 && device.address->ends_with(wish));
+    return selector == *device.address || selector == padded ||
+           (selector.size() == 7 && device.address->ends_with(selector));
 }
 
-Devices devices_named(const Devices& devices, const std::string& wish) {
+Devices devices_named(const Devices& devices, const std::string& selector) {
     // A short number is an index alone: "1" must not fall through to the "15" in a name. "4090" may.
-    if (const auto index = parse_integer<std::size_t>(wish); index && (*index < devices.size() || wish.size() < 3)) {
+    if (const auto index = parse_integer<std::size_t>(selector);
+        index && (*index < devices.size() || selector.size() < 3)) {
         return devices_where(devices, [&](const auto& each) { return each.index == *index; });
     }
     return devices_where(devices, [&](const auto& each) {
-        return has_address(each, wish) || to_lower(each.name).find(wish) != std::string::npos;
+        return has_address(each, selector) || to_lower(each.name).find(selector) != std::string::npos;
     });
 }
 
@@ -73,8 +75,8 @@ Devices discrete_devices(const Devices& devices) {
     return usable_of_type(devices, DeviceType::discrete);
 }
 
-Devices choose_devices(const Devices& devices, const std::optional<std::string>& wish) {
-    const auto lower = to_lower(trim(wish.value_or("")));
+Devices choose_devices(const Devices& devices, const std::optional<std::string>& selector) {
+    const auto lower = to_lower(trim(selector.value_or("")));
     if (lower.empty() || lower == "all") {
         const auto all = discrete_devices(devices);
         return lower.empty() || all.empty() ? Devices{best_device(devices)} : all;
@@ -83,17 +85,17 @@ Devices choose_devices(const Devices& devices, const std::optional<std::string>&
         const auto found = usable_of_type(devices, *type);
         if (found.empty()) {
             throw Error(ExitCode::no_device,
-                        fmt::format("there is no {} device. Vulkan lists {}; see `slotbench devices`.", lower,
+                        fmt::format("there is no {} device. The driver lists {}; see `slotbench devices`.", lower,
                                     list_devices(devices)));
         }
         return {found.front()};
     }
     auto found = devices_named(devices, lower);
     if (found.size() != 1) {
-        throw Error(
-            ExitCode::bad_input,
-            fmt::format("{} device matches '{}'. Give --device one of {}; see `slotbench devices`.",
-                        found.empty() ? "no" : "more than one", *wish, list_devices(found.empty() ? devices : found)));
+        throw Error(ExitCode::bad_input,
+                    fmt::format("{} device matches '{}'. Give --device one of {}; see `slotbench devices`.",
+                                found.empty() ? "no" : "more than one", *selector,
+                                list_devices(found.empty() ? devices : found)));
     }
     if (!found.front().unusable_because.empty()) {
         throw Error(ExitCode::no_device,

@@ -1,58 +1,21 @@
 #include "slotbench/gpu/device.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <map>
-
 namespace slotbench::gpu {
 
-Device::Device(DeviceInfo info, DeviceNeeds needs)
-    : info_(std::move(info)),
-      compute_queue_{choose_compute_family(info_.queue_families).value_or(0), 0},
-      copy_queues_(choose_copy_queues(info_.queue_families, needs.copy_queues)) {
-    std::map<std::uint32_t, std::uint32_t> count_by_family{{compute_queue_.family, 1}};
-    for (const auto& queue : copy_queues_) {
-        count_by_family[queue.family] = std::max(count_by_family[queue.family], queue.index + 1);
-    }
-    const std::vector<float> priorities(copy_queues_.size() + 1, 1.0F);
-    std::vector<VkDeviceQueueCreateInfo> queues;
-    for (const auto& [family, count] : count_by_family) {
-        families_.push_back(family);
-        queues.push_back({VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family, count, priorities.data()});
-    }
-
-    std::vector<const char*> extensions;
-    if (info_.has_shader_clock) {
-        extensions.push_back(VK_KHR_SHADER_CLOCK_EXTENSION_NAME);
-    }
-    if (info_.imports_cuda_pages && !copy_queues_.empty()) {
-        extensions.push_back(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
-    }
-    if (info_.is_portability_subset) {
-        extensions.push_back("VK_KHR_portability_subset");
-    }
-    const VkPhysicalDeviceShaderClockFeaturesKHR clock{
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR, .shaderSubgroupClock = VK_TRUE};
-    const VkDeviceCreateInfo create{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                    .pNext = info_.has_shader_clock ? &clock : nullptr,
-                                    .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
-                                    .pQueueCreateInfos = queues.data(),
-                                    .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
-                                    .ppEnabledExtensionNames = extensions.data()};
-    if (const auto result = vkCreateDevice(info_.handle, &create, nullptr, &handle_); result != VK_SUCCESS) {
-        throw Error(ExitCode::no_device,
-                    fmt::format("{} would not open ({}). Close other programs that use it, or choose another --device.",
-                                info_.name, result_name(result)));
-    }
+std::vector<Queue*> Device::all_queues() {
+    auto queues = copy_queues();
+    queues.push_back(&compute());
+    return queues;
 }
 
-Device::~Device() {
-    if (given_up_) {
-        abandon(handle_);
-    } else {
-        vkDestroyDevice(handle_, nullptr);
+std::vector<DeviceInfo> find_devices(std::optional<Api> api) {
+    const auto driver = open_driver(api.value_or(Api::vulkan));
+    auto devices = driver->devices();
+    for (std::size_t index = 0; index < devices.size(); ++index) {
+        devices[index].index = devices[index].index_in_driver = index;
+        devices[index].owner = driver;
     }
+    return devices;
 }
 
 }  // namespace slotbench::gpu

@@ -5,66 +5,43 @@
 #include <algorithm>
 
 namespace slotbench::suite {
-namespace {
 
-using namespace benchmarks;
-
-// clang-format off
-constexpr auto entries = std::to_array<Entry>({
-    {"gpu-host-latency",   "ns",   "a GPU load from host memory that misses every cache", measure_gpu_host_latency},
-    {"gpu-vram-latency",   "ns",   "the same load from VRAM, as the control",             measure_gpu_vram_latency},
-    {"cpu-vram-latency",   "ns",   "an uncached CPU read of VRAM, at 4 KiB",              measure_cpu_vram_latency},
-    {"cpu-host-latency",   "ns",   "a CPU read of DRAM, as the floor",                    measure_cpu_host_latency},
-    {"gpu-host-bandwidth", "GB/s", "cache hits on host memory at 16 KiB, not link speed", measure_gpu_host_bandwidth},
-    {"gpu-vram-bandwidth", "GB/s", "cache hits on VRAM at 16 KiB, not link speed",        measure_gpu_vram_bandwidth},
-    {"upload-dma",         "GB/s", "64 MiB messages to VRAM by copy command",             measure_upload_dma, 1},
-    {"upload-shader",      "GB/s", "64 MiB messages to VRAM by shader",                   measure_upload_shader},
-    {"upload-cpu",         "GB/s", "64 MiB messages to VRAM by one CPU core",             measure_upload_cpu},
-    {"download-dma",       "GB/s", "64 MiB messages from VRAM by copy command",           measure_download_dma, 1},
-    {"download-shader",    "GB/s", "64 MiB messages from VRAM by shader",                 measure_download_shader},
-    {"download-cpu",       "GB/s", "64 MiB messages from VRAM by one CPU core",           measure_download_cpu},
-    {"duplex-dma",         "GB/s", "copies in both directions at once, summed",           measure_duplex_dma, 3},
-    {"loaded-latency",     "ns",   "a miss to host memory at half the link's peak load",  measure_loaded_latency},
-    {"tail-latency",       "ns",   "p99 of single misses to host memory",                 measure_tail_latency},
-    {"doorbell",           "ns",   "the median trip from CPU to GPU and back",            measure_doorbell, 0, Runs::when_named},
-    {"soak",               "GB/s", "checked copies in both directions, held and summed",  measure_soak, 3, Runs::with_soak},
-});
-// clang-format on
-
-const Entry& entry_named(const std::string& name, bool with_soak) {
-    const auto* found = std::find_if(entries.data(), entries.data() + entries.size(),
-                                     [&](const Entry& entry) { return entry.name == name; });
-    if (found == entries.data() + entries.size()) {
-        throw Error(ExitCode::bad_input,
-                    name.starts_with("net-")
-                        ? fmt::format("'{}' is not for `run`. Try `slotbench net run`.", name)
-                        : fmt::format("there is no benchmark '{}'. `slotbench list` names them.", name));
-    }
-    if (found->runs == Runs::with_soak && !with_soak) {
-        throw Error(ExitCode::bad_input, "a soak needs a length. Try --soak 60.");
-    }
-    return *found;
+benchmarks::Measure* measure_function(std::string_view name) {
+#define GPU_BENCHMARK(function, row_name, ...) {(row_name), benchmarks::function},
+#define NET_BENCHMARK(...)
+    constexpr std::pair<std::string_view, benchmarks::Measure*> functions[] = {
+#include "slotbench/results/benchmark_rows.hpp"
+    };
+#undef GPU_BENCHMARK
+#undef NET_BENCHMARK
+    const auto* found = std::ranges::find_if(functions, [&](const auto& row) { return row.first == name; });
+    return found == std::end(functions) ? nullptr : found->second;
 }
 
-}  // namespace
-
-std::span<const Entry> catalog() {
-    return entries;
-}
-
-std::vector<Entry> select_benchmarks(const std::vector<std::string>& names, bool with_soak) {
-    std::vector<Entry> chosen;
-    const auto choose = [&](const Entry& entry) {
-        if (std::ranges::find(chosen, entry.name, &Entry::name) == chosen.end()) {
-            chosen.push_back(entry);
+std::vector<results::BenchmarkSpec> select_benchmarks(const std::vector<std::string>& names, bool with_soak) {
+    using results::Runs;
+    std::vector<results::BenchmarkSpec> chosen;
+    const auto choose = [&](const results::BenchmarkSpec& spec) {
+        if (std::ranges::count(chosen, spec.name, &results::BenchmarkSpec::name) == 0) {
+            chosen.push_back(spec);
         }
     };
     for (const auto& name : names) {
-        choose(entry_named(name, with_soak));
+        const auto& spec = results::spec_of(name);
+        if (measure_function(name) == nullptr) {
+            throw Error(ExitCode::bad_input,
+                        spec.runs == Runs::in_net_run
+                            ? fmt::format("'{}' is not for `run`. Try `slotbench net run`.", name)
+                            : fmt::format("there is no benchmark '{}'. `slotbench list` names them.", name));
+        }
+        if (spec.runs == Runs::with_soak && !with_soak) {
+            throw Error(ExitCode::bad_input, "a soak needs a length. Try --soak 60.");
+        }
+        choose(spec);
     }
-    for (const auto& entry : entries) {
-        if (with_soak ? entry.runs == Runs::with_soak : names.empty() && entry.runs == Runs::by_default) {
-            choose(entry);
+    for (const auto& spec : results::benchmark_table()) {
+        if (with_soak ? spec.runs == Runs::with_soak : names.empty() && spec.runs == Runs::by_default) {
+            choose(spec);
         }
     }
     return chosen;

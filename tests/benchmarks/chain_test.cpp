@@ -1,4 +1,4 @@
-#include "slotbench/benchmarks/chain.hpp"
+#include "benchmarks/common/chain.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>

@@ -1,11 +1,11 @@
 #include <gmock/gmock.h>
 
+#include "benchmarks/common/events.hpp"
+#include "benchmarks/common/snoop_counter.hpp"
+#include "benchmarks/common/work.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/benchmarks/curve_shape.hpp"
-#include "slotbench/benchmarks/events.hpp"
 #include "slotbench/benchmarks/link_log.hpp"
-#include "slotbench/benchmarks/probe_counter.hpp"
-#include "slotbench/benchmarks/sampling.hpp"
 
 namespace slotbench::benchmarks {
 namespace {
@@ -47,10 +47,10 @@ TEST(Events, AShaderClockMayWrapAt20OrAt32Bits) {
     EXPECT_THAT(ticks_between(std::vector<std::uint32_t>{0xfffffff0, 0x10, 0x200010}), ElementsAre(32, 0x200000));
 }
 
-TEST(Probes, TheIdleBaselineIsTakenOff) {
-    EXPECT_EQ(bytes_per_probe(512e6, 1.2e6, 0.1e6, host::Seconds(2)), 512);
-    EXPECT_EQ(bytes_per_probe(512e6, 0.21e6, 0.1e6, host::Seconds(2)), std::nullopt);
-    EXPECT_EQ(bytes_per_probe(512e6, 0, 0, host::Seconds(2)), std::nullopt);
+TEST(Snoops, TheIdleBaselineIsTakenOff) {
+    EXPECT_EQ(bytes_per_snoop(512e6, 1.2e6, 0.1e6, host::Seconds(2)), 512);
+    EXPECT_EQ(bytes_per_snoop(512e6, 0.21e6, 0.1e6, host::Seconds(2)), std::nullopt);
+    EXPECT_EQ(bytes_per_snoop(512e6, 0, 0, host::Seconds(2)), std::nullopt);
 }
 
 TEST(LinkLog, CountsEachDropAndKeepsTheSlowestState) {
@@ -62,6 +62,13 @@ TEST(LinkLog, CountsEachDropAndKeepsTheSlowestState) {
     }
     EXPECT_EQ(log.health().downtrainings, 2U);
     EXPECT_EQ(log.health().slowest, (results::LinkState{16, 4}));
+}
+
+TEST(ShortAgainstLong, StepsArePairedByNameWhateverLiesBetweenThem) {
+    const gpu::StepTimes times{
+        {{"unused", 9000}, {short_step, 100}, {"walk", 5}, {long_step, 900}, {short_step, 700}, {long_step, 600}}};
+    EXPECT_THAT(extra_ns(times), ElementsAre(800, -100));
+    EXPECT_THAT(ns_per_unit(times, 8), ElementsAre(100));
 }
 
 TEST(Calibrate, NeverOvershootsOnAFastOrASlowDevice) {

@@ -72,8 +72,9 @@ def check_outcome(done, result, clean_benchmarks):
 
 
 def test_the_run_makes_every_call_that_slotbench_checks(clean_run):
-    sources = "".join(path.read_text() for path in (ROOT / "src").glob("*/*.cpp"))
+    sources = "".join(path.read_text() for path in (ROOT / "src").rglob("*.[ch]pp"))
     checked = set(re.findall(r'"(vk[A-Z]\w+)"', sources)) | OPENING_CALLS | CALLS_THAT_REPORT_A_LOSS
+    assert {"vkCreateComputePipelines", *CALLS_OF_DMA_ALONE} <= checked, "the search missed the Vulkan sources"
     assert NAMED or checked - CALLS_OF_DMA_ALONE <= {note["name"] for note in clean_run.notes("call")}
 
 

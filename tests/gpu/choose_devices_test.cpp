@@ -8,13 +8,19 @@ namespace {
 using results::DeviceType;
 using ::testing::ElementsAre;
 
+DeviceInfo gpu_at(std::size_t index, const results::Device& device, const char* unusable_because = "") {
+    DeviceInfo info{device, index};
+    info.unusable_because = unusable_because;
+    return info;
+}
+
 std::vector<DeviceInfo> workstation() {
-    return {{.index = 0, .name = "llvmpipe (LLVM 15)", .type = DeviceType::software},
-            {.index = 1, .name = "Intel UHD 770", .type = DeviceType::integrated, .address = "0000:00:02.0"},
-            {.index = 2, .name = "GeForce RTX 4090", .type = DeviceType::discrete, .address = "0000:01:00.0"},
-            {.index = 3, .name = "Radeon RX 7600 (RADV)", .type = DeviceType::discrete, .address = "0000:0e:00.0"},
-            {.index = 4, .name = "Radeon RX 7600", .type = DeviceType::discrete, .address = "0000:0e:00.0"},
-            {.index = 5, .name = "GeForce GT 640", .type = DeviceType::discrete, .unusable_because = "it is old"}};
+    return {gpu_at(0, {.name = "llvmpipe (LLVM 15)", .type = DeviceType::software}),
+            gpu_at(1, {.name = "Intel UHD 770", .type = DeviceType::integrated, .address = "0000:00:02.0"}),
+            gpu_at(2, {.name = "GeForce RTX 4090", .type = DeviceType::discrete, .address = "0000:01:00.0"}),
+            gpu_at(3, {.name = "Radeon RX 7600 (RADV)", .type = DeviceType::discrete, .address = "0000:0e:00.0"}),
+            gpu_at(4, {.name = "Radeon RX 7600", .type = DeviceType::discrete, .address = "0000:0e:00.0"}),
+            gpu_at(5, {.name = "GeForce GT 640", .type = DeviceType::discrete}, "it is old")};
 }
 
 std::vector<std::size_t> chosen(const std::optional<std::string>& wish, std::size_t listed = 6) {

@@ -1,10 +1,10 @@
-#include "slotbench/gpu/choose_memory.hpp"
+#include "gpu/vulkan/choose_memory.hpp"
 
 #include <gmock/gmock.h>
 
 #include "slotbench/base/sizes.hpp"
 
-namespace slotbench::gpu {
+namespace slotbench::gpu::vulkan {
 namespace {
 
 using ::testing::HasSubstr;
@@ -35,13 +35,9 @@ Choices choices_for(const MemoryTable& table, std::uint32_t allowed = ~0U) {
     return choices;
 }
 
-bool crosses(results::DeviceType type, const MemoryTable& table) {
-    return crosses_pcie({.type = type, .memory = table});
-}
-
 TEST(ChooseMemory, Nvidia) {
     EXPECT_EQ(choices_for(nvidia()), (Choices{3, 2, 1, 4}));
-    EXPECT_TRUE(crosses(results::DeviceType::discrete, nvidia()));
+    EXPECT_TRUE(crosses_pcie(results::DeviceType::discrete, nvidia()));
 }
 
 TEST(ChooseMemory, RadvPassesOverDeviceCoherentAndForbiddenTypes) {
@@ -63,12 +59,12 @@ TEST(ChooseMemory, ASmallBarServesOnlyTheCpuProbeAndIsNeverFilled) {
 TEST(ChooseMemory, WhereEveryTypeIsDeviceLocalACoherentOneIsUsedAndNoLinkIsCrossed) {
     const MemoryTable integrated{{{0x1, 0}, {0x7, 0}, {0xb, 0}, {0xf, 0}}, {{8 * GiB, true}}};
     EXPECT_EQ(choices_for(integrated), (Choices{3, 1, 0, 1}));
-    EXPECT_FALSE(crosses(results::DeviceType::integrated, integrated));
-    EXPECT_FALSE(crosses(results::DeviceType::discrete, integrated));
+    EXPECT_FALSE(crosses_pcie(results::DeviceType::integrated, integrated));
+    EXPECT_FALSE(crosses_pcie(results::DeviceType::discrete, integrated));
 }
 
 TEST(ChooseMemory, AnApuWithAnInventedSplitCrossesNoLink) {
-    EXPECT_FALSE(crosses(results::DeviceType::integrated, radv()));
+    EXPECT_FALSE(crosses_pcie(results::DeviceType::integrated, radv()));
 }
 
 TEST(ChooseMemory, VramNeverStandsInForForbiddenHostMemory) {
@@ -89,4 +85,4 @@ TEST(ChooseMemory, CapacityFollowsTheBudget) {
 }
 
 }  // namespace
-}  // namespace slotbench::gpu
+}  // namespace slotbench::gpu::vulkan

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "slotbench/gpu/choose_queues.hpp"
+#include "gpu/vulkan/choose_queues.hpp"
 #include "slotbench/gpu/timestamps.hpp"
 
-namespace slotbench::gpu {
+namespace slotbench::gpu::vulkan {
 namespace {
 
 constexpr VkQueueFlags universal = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
@@ -53,4 +53,4 @@ TEST(Timestamps, StandingStillOrOutrunningTheHostIsNotCredible) {
 }
 
 }  // namespace
-}  // namespace slotbench::gpu
+}  // namespace slotbench::gpu::vulkan

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "slotbench/benchmarks/settings.hpp"
+#include "slotbench/benchmarks/session.hpp"
 #include "slotbench/cli/result_output.hpp"
 #include "slotbench/suite/acceptance.hpp"
 #include "slotbench/suite/slot_watch.hpp"
@@ -13,7 +13,8 @@ namespace slotbench::cli {
 
 struct RunOptions {
     std::vector<std::string> benchmarks;
-    benchmarks::Settings settings;
+    results::Options settings = benchmarks::default_options();
+    std::uint64_t seed = 0;
     OutputChoice output;
     suite::SlotClaims claims;
     std::optional<std::string> device;

@@ -1,84 +1,115 @@
 #pragma once
 
-#include <utility>
+#include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "slotbench/gpu/choose_queues.hpp"
-#include "slotbench/gpu/device_info.hpp"
+#include "slotbench/gpu/queue.hpp"
+#include "slotbench/results/machine.hpp"
 
 namespace slotbench::gpu {
 
-struct DeviceNeeds {
-    std::size_t copy_queues = 0;  ///< each one lengthens the opening, so none is made unasked
+using results::Api;
+class Driver;
+
+struct MemoryType {
+    std::uint32_t heap = 0;
+    std::uint64_t heap_bytes = 0;
+    std::vector<std::string> flags;
 };
 
-/// An open GPU. It must outlive everything made on it.
+/// All that is known of a GPU without opening it: what a result says of it, and more.
+struct DeviceInfo : results::Device {
+    std::size_t index = 0;  ///< as `slotbench devices` lists it
+    std::string gpu_uuid;   ///< as nvidia-smi prints it, less "GPU-"; empty if unknown
+    std::vector<MemoryType> memory_types;
+    bool has_shader_clock = false;
+    bool simulated = false;
+    std::string unusable_because;  ///< empty for a device that slotbench can use
+    std::shared_ptr<Driver> owner;
+    std::size_t index_in_driver = 0;
+
+    [[nodiscard]] bool is_software() const { return type == results::DeviceType::software; }
+};
+
+enum class Memory {
+    host,           ///< the host memory under test, as the user chose it
+    host_for_dma,   ///< the same, but by default of a kind that lets a copy engine fill the link
+    host_readback,  ///< host memory that the CPU can read quickly, whatever the user chose
+    vram,
+    mappable_vram,
+};
+
+struct DeviceOptions {
+    std::size_t copy_queues = 0;  ///< at most; each one lengthens the opening, so none is made unasked
+    bool write_combined = false;
+    std::optional<std::uint32_t> host_memory_type;
+    std::optional<int> numa_node;  ///< of `Memory::host_for_dma`; by default that of the caller's new pages
+};
+
+enum class Phase { setup, warm_up, sampling };
+
+/// An open GPU. It must outlive its buffers. Any number may be open, even of one card; one thread drives them all.
 class Device {
 public:
-    Device(DeviceInfo info, DeviceNeeds needs);
-    ~Device();
+    virtual ~Device() = default;
     Device(const Device&) = delete;
-    Device& operator=(const Device&) = delete;
 
-    [[nodiscard]] VkDevice handle() const { return handle_; }
     [[nodiscard]] const DeviceInfo& info() const { return info_; }
-    [[nodiscard]] QueueChoice compute_queue() const { return compute_queue_; }
-    [[nodiscard]] const std::vector<QueueChoice>& copy_queues() const { return copy_queues_; }
-    /// The families of all those queues, once each.
-    [[nodiscard]] const std::vector<std::uint32_t>& families() const { return families_; }
+    [[nodiscard]] virtual Clock& clock() const { return wall_clock(); }
 
-    /// From here on, nothing on the device is waited for or destroyed.
-    void give_up() { given_up_ = true; }
-    [[nodiscard]] bool given_up() const { return given_up_; }
+    /// The largest buffer that is safe there. Throws Unsupported if the device has no such memory.
+    [[nodiscard]] virtual std::uint64_t capacity_bytes(Memory memory) const = 0;
+    /// Throws OutOfMemory.
+    [[nodiscard]] virtual std::unique_ptr<Buffer> allocate(Memory memory, std::uint64_t size_bytes) = 0;
+    /// Another GPU's VRAM, for this one's copies and kernels to reach directly. That buffer must outlive the view.
+    [[nodiscard]] virtual std::unique_ptr<Buffer> map_peer(const Buffer& /*on_other_gpu*/) {
+        throw Unsupported("this driver API has no direct access between GPUs");
+    }
+    /// Why the `Memory::host_for_dma` allocated so far holds the copy engines back; empty if it does not.
+    [[nodiscard]] virtual std::string dma_memory_obstacle() const { return {}; }
+
+    /// Compiles a kernel ahead of its first dispatch, when the wait would let a GPU that was just woken fall asleep.
+    virtual void load_kernel(const Kernel& /*kernel*/, std::uint32_t /*variant*/) {}
+
+    virtual Queue& compute() = 0;
+    /// In order of preference. One of them may be the compute queue.
+    virtual std::vector<Queue*> copy_queues() = 0;
+
+    std::vector<Queue*> all_queues();
+
+    /// What the work at hand is for. A simulated GPU aims its faults by these, and by the names of steps.
+    std::string_view benchmark;
+    Phase phase = Phase::setup;
+
+protected:
+    explicit Device(DeviceInfo info) : info_(std::move(info)) {}
 
 private:
     DeviceInfo info_;
-    QueueChoice compute_queue_;
-    std::vector<QueueChoice> copy_queues_;
-    std::vector<std::uint32_t> families_;
-    VkDevice handle_ = VK_NULL_HANDLE;
-    bool given_up_ = false;
 };
 
-/// Owns one object of a device.
-template <class Handle>
-class Owned {
+/// One driver API. It lives as long as any DeviceInfo that came from it.
+class Driver {
 public:
-    using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
-
-    Owned() = default;
-    Owned(const Device& device, Handle handle, Destroy destroy)
-        : device_(&device), handle_(handle), destroy_(destroy) {}
-    Owned(Owned&& other) noexcept { *this = std::move(other); }
-    Owned& operator=(Owned&& other) noexcept {
-        std::swap(device_, other.device_);
-        std::swap(handle_, other.handle_);
-        std::swap(destroy_, other.destroy_);
-        return *this;
-    }
-    ~Owned() {
-        if (device_ != nullptr && device_->given_up()) {
-            abandon(handle_);
-        } else if (device_ != nullptr) {
-            destroy_(device_->handle(), handle_, nullptr);
-        }
-    }
-
-    [[nodiscard]] const Handle& get() const { return handle_; }
-
-private:
-    const Device* device_ = nullptr;
-    Handle handle_ = VK_NULL_HANDLE;
-    Destroy destroy_ = nullptr;
+    virtual ~Driver() = default;
+    /// The caller sets `index`, `owner` and `index_in_driver`.
+    [[nodiscard]] virtual std::vector<DeviceInfo> devices() const = 0;
+    /// Throws Error(no_device) if it will not open, Error(bad_input) for a memory type that will not do.
+    [[nodiscard]] virtual std::unique_ptr<Device> open(const DeviceInfo& info, const DeviceOptions& options) = 0;
 };
 
-/// Calls a vkCreate function of the usual form, and owns what it made.
-template <class Handle, class Info, class Create>
-Owned<Handle> create(const Device& device, const char* call, Create make, typename Owned<Handle>::Destroy destroy,
-                     const Info& info) {
-    Handle handle = VK_NULL_HANDLE;
-    check(make(device.handle(), &info, nullptr, &handle), call);
-    return {device, handle, destroy};
+/// Throws Error(no_device), with what is missing. It is alone in open_driver.cpp, so that a program that defines it,
+/// as the simulator does, links no real driver.
+std::shared_ptr<Driver> open_driver(Api api);
+
+/// The devices of that API, or by default of the best that works. Never empty: throws Error(no_device) instead.
+/// Call it once, and keep the list.
+std::vector<DeviceInfo> find_devices(std::optional<Api> api = std::nullopt);
+
+inline std::unique_ptr<Device> open_device(const DeviceInfo& info, const DeviceOptions& options) {
+    return info.owner->open(info, options);
 }
 
 }  // namespace slotbench::gpu

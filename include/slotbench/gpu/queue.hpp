@@ -1,80 +1,94 @@
 #pragma once
 
-#include <functional>
-#include <vector>
+#include <optional>
+#include <utility>
 
-#include "slotbench/gpu/buffer.hpp"
+#include "slotbench/gpu/clock.hpp"
+#include "slotbench/gpu/errors.hpp"
 #include "slotbench/gpu/timestamps.hpp"
-#include "slotbench/host/clocks.hpp"
+#include "slotbench/gpu/work.hpp"
 
 namespace slotbench::gpu {
 
-/// Records some commands. The queue puts a full barrier after each step, which also shows its writes to the host.
-using Step = std::function<void(VkCommandBuffer)>;
+/// How long each step took, in ns.
+struct StepTimes {
+    std::vector<std::pair<std::string_view, double>> steps;
 
-void record_copy(VkCommandBuffer commands, const Buffer& from, const Buffer& to, VkBufferCopy region);
-
-/// Keeps a dispatch from starting before the last has finished its writes.
-void record_barrier_between_dispatches(VkCommandBuffer commands);
-
-/// The queue's timestamps proved false, and it has changed to the host's clock. Start the benchmark again.
-class ClockChanged : public Error {
-public:
-    ClockChanged() : Error(ExitCode::failed, "the GPU's timestamps stood still or ran ahead of the host's clock") {}
+    /// Of every step of that name, in order.
+    [[nodiscard]] std::vector<double> all(std::string_view name) const;
+    [[nodiscard]] double of(std::string_view name) const { return all(name).at(0); }
 };
 
-/// One queue, with one submission at a time. Every wait is bounded, and throws DeviceLost when the bound passes.
+class Queue;
+
+/// Work that is recorded and held back, so that several queues, of any devices, can be started together.
+/// If it was started, destroying it waits for it, since unwinding is about to free what the GPU is using.
+class Submission {
+public:
+    Submission(Submission&& other) noexcept;
+    ~Submission();
+
+    /// Returns at once.
+    void start();
+    /// Empty unless the GPU timed the steps. Throws DeviceLost or ClockChanged.
+    StepTimes wait();
+
+private:
+    friend Queue;
+    Submission(Queue& queue, StepTimes timed_steps) : queue_(&queue), times_(std::move(timed_steps)) {}
+
+    Queue* queue_;
+    StepTimes times_;
+    std::optional<Stopwatch> running_;
+};
+
+enum class Timed { no, if_possible };
+
+/// One queue, with one submission at a time. A back end gives the four private operations; the rest is common.
 class Queue {
 public:
     static constexpr std::size_t max_timed_steps = 64;
+    static constexpr host::Seconds patience{10};  // two hundred times the longest that a submission should take
+    static constexpr std::uint64_t image_row_bytes = 65536;
 
-    /// A transfer-only queue cannot reset its own timestamps, and has `resetter` do it.
-    Queue(Device& device, QueueChoice choice, Queue* resetter = nullptr);
+    virtual ~Queue() = default;
 
-    /// Submits the steps and waits for them.
-    void run(const std::vector<Step>& steps);
+    [[nodiscard]] Submission prepare(const Steps& steps, Timed timed = Timed::no);
+    /// Prepares, starts and waits.
+    void run(const Steps& steps);
+    /// The same, with times. Without timestamps each step is a submission of its own, timed by the host.
+    StepTimes time(const Steps& steps);
 
-    /// The same, returning each step's time in ns. By the host's clock each step is a submission of its own.
-    std::vector<double> time(const std::vector<Step>& steps);
+    /// Lets `Copy::as_image` take effect on whole rows of this buffer in VRAM. False where it could be no faster.
+    virtual bool enable_image_copies(const Buffer& /*vram*/) { return false; }
 
-    /// Submits the steps, calls `meanwhile`, and waits even if that throws.
-    void run_beside(const std::vector<Step>& steps, const std::function<void()>& meanwhile);
-
-    /// Records the steps, to be submitted by `launch_beside` with no delay.
-    void prepare(const std::vector<Step>& steps) { record(steps, false); }
-    void launch_beside(const std::function<void()>& meanwhile);
-
-    [[nodiscard]] const Device& device() const { return *device_; }
+    [[nodiscard]] const results::QueueUse& describe() const { return use_; }
     [[nodiscard]] bool uses_timestamps() const { return uses_timestamps_; }
     [[nodiscard]] bool timestamps_may_lag() const { return lag_.suspected(); }
-    [[nodiscard]] bool transfer_only() const { return is_transfer_only(family()); }
-    [[nodiscard]] std::uint32_t family_index() const { return choice_.family; }
     [[nodiscard]] host::Seconds idle_for() const { return since_last_work_.elapsed(); }
 
-    /// The longest submission since the last call.
-    host::Seconds take_longest_submission() { return std::exchange(longest_, {}); }
+    host::Seconds longest_submission{};  ///< from start to the end of the wait; its reader may set it back
+
+protected:
+    Queue(const Clock& clock, results::QueueUse use, bool has_timestamps)
+        : clock_(&clock), use_(use), uses_timestamps_(has_timestamps), since_last_work_(clock) {}
 
 private:
-    [[nodiscard]] const VkQueueFamilyProperties& family() const;
-    void record(const std::vector<Step>& steps, bool timed);
-    void record_barrier() const;
-    /// Returns the time from submitting to the end of the wait.
-    host::Seconds submit_and_wait(const std::function<void()>& meanwhile);
-    void wait();
-    std::vector<double> read_timestamps(std::size_t step_count, host::Seconds waited);
+    friend Submission;
 
-    Device* device_;
-    QueueChoice choice_;
-    Queue* resetter_;
+    /// Gets the steps ready, in place of any before. Nothing may run yet. They need not outlive the call.
+    virtual void record(const Steps& steps, bool timed) = 0;
+    virtual void submit() = 0;
+    /// Waits for at most `patience`, and then throws DeviceLost.
+    virtual void finish() = 0;
+    /// By the GPU's clock, for each step of a timed submission that has finished.
+    virtual std::vector<double> step_times_ns(std::size_t steps) = 0;
+
+    const Clock* clock_;
+    results::QueueUse use_;
     bool uses_timestamps_;
-    VkQueue queue_ = VK_NULL_HANDLE;
-    Owned<VkCommandPool> pool_;
-    VkCommandBuffer commands_ = VK_NULL_HANDLE;
-    Owned<VkFence> fence_;
-    Owned<VkQueryPool> timestamps_;
     ClockLag lag_;
-    host::Seconds longest_{};
-    host::Stopwatch since_last_work_;
+    Stopwatch since_last_work_;
 };
 
 }  // namespace slotbench::gpu

@@ -45,16 +45,27 @@ struct Citation {
     }
 };
 
+enum class ChainOrder { random, linear, unknown };
+constexpr auto names(ChainOrder /*tag*/) {
+    return Names<ChainOrder, 2>{{{ChainOrder::random, "random"}, {ChainOrder::linear, "linear"}}};
+}
+
+enum class LoadKind { vector, scalar, unknown };
+constexpr auto names(LoadKind /*tag*/) {
+    return Names<LoadKind, 2>{{{LoadKind::vector, "vector"}, {LoadKind::scalar, "scalar"}}};
+}
+
 /// The options that can change a figure. They hold no path or name of the user's.
 struct Options {
     bool quick = false;
     std::optional<double> precision_percent;
     std::vector<std::uint64_t> sizes_bytes;
     std::optional<std::uint32_t> stride_bytes;
-    std::string order;
-    std::string loads;
+    std::optional<ChainOrder> order;
+    std::optional<LoadKind> loads;
     std::string host_memory;
     std::optional<std::int32_t> numa_node;
+    std::optional<bool> probes;
     std::string probe_event;
     std::optional<double> soak_s;
     std::optional<bool> no_delay;
@@ -71,6 +82,7 @@ struct Options {
         field("loads", self.loads, "The chase's loads: scalar or vector", if_set);
         field("host_memory", self.host_memory, "cached, write-combined or a type's index", if_set);
         field("numa_node", self.numa_node, "The NUMA node that the run was bound to");
+        field("probes", self.probes, "True with --probes", if_set);
         field("probe_event", self.probe_event, "The perf event that counted probes", if_set);
         field("soak_s", self.soak_s, "From --soak", if_set);
         field("no_delay", self.no_delay, "True with --no-delay", if_set);

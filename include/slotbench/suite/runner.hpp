@@ -11,15 +11,17 @@
 namespace slotbench::suite {
 
 struct Plan {
-    std::vector<Entry> benchmarks;
-    benchmarks::Settings settings;
+    std::vector<results::BenchmarkSpec> benchmarks;
+    results::Options options = benchmarks::default_options();
+    std::uint64_t seed = 0;
 };
 
 struct Observer {
     std::function<void(std::string_view benchmark, std::size_t index)> on_begin;
     std::function<void(const std::string& detail)> on_progress;
-    /// After each benchmark, whatever became of it, with the result whole and fit to save.
-    std::function<void()> on_finish;
+    /// After each benchmark, whatever became of it, and now and then in a long one. The result is whole and fit to
+    /// save.
+    std::function<void(const results::Result&)> on_finish;
 };
 
 /// Opens the device and runs the plan into `result`, bound to the node if there is one. A benchmark that fails is

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "choose_memory.hpp"
+#include "slotbench/gpu/device.hpp"
+
+namespace slotbench::gpu::vulkan {
+
+/// What only this back end needs to know of a GPU, beside what all know.
+struct PhysicalDevice : DeviceInfo {
+    VkPhysicalDevice handle = VK_NULL_HANDLE;
+    MemoryTable memory;
+    std::vector<VkQueueFamilyProperties> queue_families;
+    double timestamp_period_ns = 0;
+    std::uint64_t max_buffer_bytes = 0;  ///< the most that can be allocated and given to a shader whole
+    bool imports_cuda_pages = false;
+    bool is_portability_subset = false;
+
+    [[nodiscard]] bool is_nvidia() const { return id && id->starts_with("10de:"); }
+};
+
+PhysicalDevice query_device(VkPhysicalDevice handle);
+
+}  // namespace slotbench::gpu::vulkan
