@@ -27,10 +27,12 @@ CopyMethod cpu_method(const CopyTimer& timer, host::StreamingCopy method) {
     return {move, std::uint64_t{1} << 16U, 80e6, Worker::cpu_over_link};
 }
 
-void measure_cpu_copy(Session& session, results::Benchmark& out, Direction direction) {
+}  // namespace
+
+void measure_cpu_copy(Session& session, results::Benchmark& out) {
     session.sampler.wake();
     const host::ThreadPin pin;
-    auto timer = CopyTimer::open(session, direction, Memory::host_readback, Memory::mappable_vram);
+    auto timer = CopyTimer::open(session, out, Memory::host_readback, Memory::mappable_vram);
     // A page faults once for its first read, and may again for its first write.
     host::touch_pages(timer.source().words(), timer.source().size_bytes());
     for (std::uint64_t word = 0; word < timer.destination().size_bytes() / 4; word += 1024) {
@@ -42,16 +44,6 @@ void measure_cpu_copy(Session& session, results::Benchmark& out, Direction direc
     const auto methods = host::streaming_copies();
     timer.measure(cpu_method(timer, methods.front()), out);
     out.memcpy_gb_per_s = timer.measure_headline(cpu_method(timer, methods.back())).value;
-}
-
-}  // namespace
-
-void measure_upload_cpu(Session& session, results::Benchmark& out) {
-    measure_cpu_copy(session, out, Direction::upload);
-}
-
-void measure_download_cpu(Session& session, results::Benchmark& out) {
-    measure_cpu_copy(session, out, Direction::download);
 }
 
 }  // namespace slotbench::benchmarks

@@ -17,8 +17,10 @@ CopyMethod dma_method(const CopyTimer& ends, gpu::Queue& queue, bool as_images) 
     }};
 }
 
-void measure_dma(Session& session, results::Benchmark& out, Direction direction) {
-    auto timer = CopyTimer::open(session, direction, Memory::host_for_dma, Memory::vram);
+}  // namespace
+
+void measure_dma_copy(Session& session, results::Benchmark& out) {
+    auto timer = CopyTimer::open(session, out, Memory::host_for_dma, Memory::vram);
     auto& queue = *session.device().copy_queues().at(0);
     if (queue.enable_image_copies(timer.device_end())) {
         const auto rates = timer.best_rates({dma_method(timer, queue, false), dma_method(timer, queue, true)});
@@ -26,16 +28,6 @@ void measure_dma(Session& session, results::Benchmark& out, Direction direction)
     }
     describe_dma(out, session.device(), queue, timer.host_end());
     timer.measure(dma_method(timer, queue, out.copied_as_images.has_value()), out);
-}
-
-}  // namespace
-
-void measure_upload_dma(Session& session, results::Benchmark& out) {
-    measure_dma(session, out, Direction::upload);
-}
-
-void measure_download_dma(Session& session, results::Benchmark& out) {
-    measure_dma(session, out, Direction::download);
 }
 
 }  // namespace slotbench::benchmarks

@@ -10,21 +10,14 @@ namespace {
 results::Point measure_miss(Session& session, Memory memory, results::Benchmark& out) {
     MissChains misses(session, memory);
     auto& chaser = misses.chaser();
-    const auto long_loads = misses.long_loads();
-    const auto short_loads = short_walk_for(long_loads);
     const auto batch = static_cast<std::uint64_t>(std::min(16.0, 10e6 / misses.long_walk_ns()));
 
     // Cores differ in their distance from the link, and the link wanders, so precision counts only once every
     // workgroup has had its turn.
     auto point = session.sampler.sample({0.1, std::max(16U, chaser.workgroups())}, [&] {
-        gpu::Steps steps;
-        for (const auto& chain : misses.fresh_chains(batch, short_loads + long_loads)) {
-            const auto workgroup = chaser.next_workgroup();
-            steps.push_back(misses.warm_page_tables(chain, workgroup));
-            steps.push_back(chaser.step(short_step, {chain, 0, short_loads, shared::warm_nothing, workgroup}));
-            steps.push_back(chaser.step(long_step, {chain, short_loads, long_loads, shared::warm_nothing, workgroup}));
-        }
-        return ns_per_unit(chaser.time(steps), long_loads - short_loads);
+        const auto steps =
+            misses.fresh_pairs(batch, [&](auto name, const Walk& walk) { return chaser.step(name, walk); });
+        return ns_per_unit(chaser.time(steps), misses.long_loads() - misses.short_loads());
     });
     out.memory = misses.buffer().describe();
     return point;
@@ -116,23 +109,16 @@ private:
     std::uint64_t position_ = 0;
 };
 
-void measure_gpu_latency(Session& session, results::Benchmark& out, Memory memory) {
+}  // namespace
+
+void measure_gpu_latency(Session& session, results::Benchmark& out) {
+    const auto memory = memory_under_test(out);
     out.headline = measure_miss(session, memory, out);
     describe_queue(out, session.device().compute());
     ChainWriter writer(session.device(), memory);
     session.sampler.sweep_sizes(out, 4096, [&](std::uint64_t size_bytes) {
         return SteadyChase(session, memory, size_bytes, writer).measure();
     });
-}
-
-}  // namespace
-
-void measure_gpu_host_latency(Session& session, results::Benchmark& out) {
-    measure_gpu_latency(session, out, Memory::host);
-}
-
-void measure_gpu_vram_latency(Session& session, results::Benchmark& out) {
-    measure_gpu_latency(session, out, Memory::vram);
 }
 
 }  // namespace slotbench::benchmarks

@@ -38,7 +38,8 @@ public:
 private:
     /// The two dispatches of a sample stream from different parts of the buffer: a quarter, and the rest. Each goes
     /// on from where it last stopped.
-    gpu::Step step(std::string_view name, const Walk& walk, std::uint32_t threads, std::uint32_t tally) {
+    gpu::Step step(std::string_view name, const Walk& walk, std::uint32_t threads) {
+        const std::uint32_t tally = name == long_step ? 1 : 0;
         const auto quarter = static_cast<std::uint32_t>(stream_.buffer().size_bytes() / 16 / 4);
         const auto vectors = tally == 0 ? quarter : 3 * quarter;
         const shared::LoadedArguments arguments{arguments_for(walk),
@@ -57,12 +58,8 @@ private:
     }
 
     std::vector<double> take_sample(std::uint32_t threads, std::vector<double>& loads_gb_per_s) {
-        const auto long_loads = chains_.long_loads();
-        const auto short_loads = short_walk_for(long_loads);
-        const auto chain = chains_.fresh_chains(1, short_loads + long_loads).front();
-        const auto times = chains_.chaser().time(
-            tallies_.around({chains_.warm_page_tables(chain, 0), step(short_step, {chain, 0, short_loads}, threads, 0),
-                             step(long_step, {chain, short_loads, long_loads}, threads, 1)}));
+        const auto make_step = [&](auto name, const Walk& walk) { return step(name, walk, threads); };
+        const auto times = chains_.chaser().time(tallies_.around(chains_.fresh_pairs(1, make_step, 0)));
         const auto [brief, full] = tallies_.take();
         if (brief.errors + full.errors != 0 || brief.reads + full.reads < std::uint64_t{2} * threads) {
             reject_work("the load beside the chase did not read the test pattern");
@@ -76,7 +73,7 @@ private:
             loads_gb_per_s.push_back(16 * (static_cast<double>(full.reads) - static_cast<double>(brief.reads)) /
                                      interval_ns);
         }
-        return ns_per_unit(times, long_loads - short_loads);
+        return ns_per_unit(times, chains_.long_loads() - chains_.short_loads());
     }
 
     Session* session_;

@@ -113,7 +113,10 @@ private:
     double bytes_read_ = 0;
 };
 
-void measure_read_bandwidth(Session& session, results::Benchmark& out, Memory memory) {
+}  // namespace
+
+void measure_read_bandwidth(Session& session, results::Benchmark& out) {
+    const auto memory = memory_under_test(out);
     std::unique_ptr<SnoopCounter> snoops;
     try {
         snoops = session.options.probes == true ? std::make_unique<SnoopCounter>(session.options.probe_event) : nullptr;
@@ -141,16 +144,6 @@ void measure_read_bandwidth(Session& session, results::Benchmark& out, Memory me
             out.peak_gb_per_s = point.value;
         }
     }
-}
-
-}  // namespace
-
-void measure_gpu_host_bandwidth(Session& session, results::Benchmark& out) {
-    measure_read_bandwidth(session, out, Memory::host);
-}
-
-void measure_gpu_vram_bandwidth(Session& session, results::Benchmark& out) {
-    measure_read_bandwidth(session, out, Memory::vram);
 }
 
 }  // namespace slotbench::benchmarks

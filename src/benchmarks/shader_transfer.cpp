@@ -3,10 +3,9 @@
 #include "slotbench/benchmarks/benchmarks.hpp"
 
 namespace slotbench::benchmarks {
-namespace {
 
-void measure_shader_copy(Session& session, results::Benchmark& out, Direction direction) {
-    auto timer = CopyTimer::open(session, direction, Memory::host, Memory::vram);
+void measure_shader_copy(Session& session, results::Benchmark& out) {
+    auto timer = CopyTimer::open(session, out, Memory::host, Memory::vram);
     session.device().load_kernel(shared::CopyArguments{}, 0);
     out.memory = timer.host_end().describe();
     describe_queue(out, session.device().compute());
@@ -28,16 +27,6 @@ void measure_shader_copy(Session& session, results::Benchmark& out, Direction di
         return session.device().compute().time({copies}).of("copy");
     };
     timer.measure({move}, out);
-}
-
-}  // namespace
-
-void measure_upload_shader(Session& session, results::Benchmark& out) {
-    measure_shader_copy(session, out, Direction::upload);
-}
-
-void measure_download_shader(Session& session, results::Benchmark& out) {
-    measure_shader_copy(session, out, Direction::download);
 }
 
 }  // namespace slotbench::benchmarks

@@ -17,10 +17,10 @@ public:
     static constexpr std::uint32_t chains_per_batch = 8;
 
     explicit ClockedChase(Session& session)
-        : chains_(session, Memory::host),
+        : chains_(session, Memory::host, shared::most_clock_readings - 1),
           readings_(allocate(session.device(), Memory::host_readback,
                              std::uint64_t{4} * 2 * chains_per_batch * shared::most_clock_readings)),
-          loads_(std::min<std::uint64_t>(chains_.long_loads(), shared::most_clock_readings - 1)) {
+          loads_(chains_.long_loads()) {
         session.device().load_kernel(shared::TailArguments{}, with_loads);
         // A chain of one element ends where it starts, which is what a walk without loads reports.
         chains_.chaser().time({step("idle loop", {plain_chain(4, 4, false, 0), 0, loads_}, 0, without_loads)});
@@ -32,22 +32,15 @@ public:
 
     /// The time of each load in ns; none if noise spoiled the measuring of the clock.
     std::vector<double> run_batch() {
-        auto& chaser = chains_.chaser();
-        const auto short_loads = short_walk_for(loads_);
-        gpu::Steps steps;
         std::uint32_t slots = 0;
-        for (const auto& chain : chains_.fresh_chains(chains_per_batch, short_loads + loads_)) {
-            const auto workgroup = chaser.next_workgroup();
-            steps.push_back(chains_.warm_page_tables(chain, workgroup));
-            steps.push_back(step(short_step, {chain, 0, short_loads, shared::warm_nothing, workgroup}, slots++));
-            steps.push_back(step(long_step, {chain, short_loads, loads_, shared::warm_nothing, workgroup}, slots++));
-        }
-        const auto more_ns = extra_ns(chaser.time(steps));
+        const auto steps = chains_.fresh_pairs(chains_per_batch,
+                                               [&](auto name, const Walk& walk) { return step(name, walk, slots++); });
+        const auto more_ns = extra_ns(chains_.chaser().time(steps));
 
         std::vector<double> ticks;
         std::vector<double> tick_lengths_ns;
         for (std::uint32_t slot = 0; slot < slots; slot += 2) {
-            const auto brief = ticks_of(slot, short_loads);
+            const auto brief = ticks_of(slot, chains_.short_loads());
             const auto full = ticks_of(slot + 1, loads_);
             const double more_ticks = std::reduce(full.begin(), full.end()) - std::reduce(brief.begin(), brief.end());
             if (more_ticks > 0 && more_ns[slot / 2] > 0) {

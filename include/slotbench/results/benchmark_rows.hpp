@@ -1,36 +1,36 @@
 // The table of benchmarks, in the order run. BenchmarkSpec explains the columns. A GPU_BENCHMARK also names the
 // function that measures it. The file that includes this one defines both macros.
 // clang-format off
-GPU_BENCHMARK(measure_gpu_host_latency, "gpu-host-latency", "GPU latency to host memory",
+GPU_BENCHMARK(measure_gpu_latency, "gpu-host-latency", "GPU latency to host memory",
     "a GPU load from host memory that misses every cache", "ns", lower, one_way, buffer_size, .floor_percent = 0.5,
     .control = "gpu-vram-latency", .page_order = 1)
-GPU_BENCHMARK(measure_gpu_vram_latency, "gpu-vram-latency", "GPU latency to VRAM",
+GPU_BENCHMARK(measure_gpu_latency, "gpu-vram-latency", "GPU latency to VRAM",
     "the same load from VRAM, as the control", "ns", lower, none, buffer_size, .floor_percent = 0.5, .page_order = 17)
 GPU_BENCHMARK(measure_cpu_vram_latency, "cpu-vram-latency", "CPU latency to VRAM",
     "an uncached CPU read of VRAM, at 4 KiB", "ns", lower, one_way, buffer_size, .floor_percent = 1.5, .page_order = 15)
 GPU_BENCHMARK(measure_cpu_host_latency, "cpu-host-latency", "CPU latency to host memory",
     "a CPU read of DRAM, as the floor", "ns", lower, none, buffer_size, .floor_percent = 4, .page_order = 16)
-GPU_BENCHMARK(measure_gpu_host_bandwidth, "gpu-host-bandwidth", "GPU read bandwidth from host memory",
+GPU_BENCHMARK(measure_read_bandwidth, "gpu-host-bandwidth", "GPU read bandwidth from host memory",
     "cache hits on host memory at 16 KiB, not link speed", "GB/s", higher, one_way, buffer_size, .floor_percent = 3,
     .control = "gpu-vram-bandwidth", .counts_cache_hits = true, .page_order = 2)
-GPU_BENCHMARK(measure_gpu_vram_bandwidth, "gpu-vram-bandwidth", "GPU read bandwidth from VRAM",
+GPU_BENCHMARK(measure_read_bandwidth, "gpu-vram-bandwidth", "GPU read bandwidth from VRAM",
     "cache hits on VRAM at 16 KiB, not link speed", "GB/s", higher, none, buffer_size, .floor_percent = 3,
     .counts_cache_hits = true, .page_order = 18)
-GPU_BENCHMARK(measure_upload_dma, "upload-dma", "Upload by the copy engine",
+GPU_BENCHMARK(measure_dma_copy, "upload-dma", "Upload by the copy engine",
     "64 MiB messages to VRAM by copy command", "GB/s", higher, one_way, message_size, .cpu_counterpart = "upload-cpu",
     .family = Family::upload, .page_order = 7, .copy_queues = 1)
-GPU_BENCHMARK(measure_upload_shader, "upload-shader", "Upload by a shader",
+GPU_BENCHMARK(measure_shader_copy, "upload-shader", "Upload by a shader",
     "64 MiB messages to VRAM by shader", "GB/s", higher, one_way, message_size, .family = Family::upload, .page_order = 8)
-GPU_BENCHMARK(measure_upload_cpu, "upload-cpu", "Upload by the CPU",
+GPU_BENCHMARK(measure_cpu_copy, "upload-cpu", "Upload by the CPU",
     "64 MiB messages to VRAM by one CPU core", "GB/s", higher, one_way, message_size, .family = Family::upload,
     .page_order = 9)
-GPU_BENCHMARK(measure_download_dma, "download-dma", "Download by the copy engine",
+GPU_BENCHMARK(measure_dma_copy, "download-dma", "Download by the copy engine",
     "64 MiB messages from VRAM by copy command", "GB/s", higher, one_way, message_size,
     .cpu_counterpart = "download-cpu", .family = Family::download, .page_order = 10, .copy_queues = 1)
-GPU_BENCHMARK(measure_download_shader, "download-shader", "Download by a shader",
+GPU_BENCHMARK(measure_shader_copy, "download-shader", "Download by a shader",
     "64 MiB messages from VRAM by shader", "GB/s", higher, one_way, message_size, .family = Family::download,
     .page_order = 11)
-GPU_BENCHMARK(measure_download_cpu, "download-cpu", "Download by the CPU",
+GPU_BENCHMARK(measure_cpu_copy, "download-cpu", "Download by the CPU",
     "64 MiB messages from VRAM by one CPU core", "GB/s", higher, one_way, message_size, .family = Family::download,
     .page_order = 12)
 GPU_BENCHMARK(measure_duplex_dma, "duplex-dma", "Both directions at once",

@@ -28,7 +28,8 @@ Words marker_words_of(const Burst& burst) {
 
 }  // namespace
 
-CopyTimer CopyTimer::open(Session& session, Direction direction, Memory host_memory, Memory device_memory) {
+CopyTimer CopyTimer::open(Session& session, const results::Benchmark& benchmark, Memory host_memory,
+                          Memory device_memory) {
     const auto capacity = round_down(
         std::min(session.device().capacity_bytes(host_memory), session.device().capacity_bytes(device_memory)), MiB);
     const auto usual_bytes = std::max(headline_message_bytes, std::min(256 * MiB, capacity));
@@ -38,21 +39,21 @@ CopyTimer CopyTimer::open(Session& session, Direction direction, Memory host_mem
         size_bytes =
             message_bytes <= most_bytes ? std::max(size_bytes, divide_up(message_bytes, MiB) * MiB) : size_bytes;
     }
-    const auto from = direction == Direction::upload ? host_memory : device_memory;
-    const auto to = direction == Direction::upload ? device_memory : host_memory;
+    const bool uploads = results::spec_of(benchmark.name).family == results::Family::upload;
+    const auto [from, to] = uploads ? std::pair(host_memory, device_memory) : std::pair(device_memory, host_memory);
     try {
-        return {session, direction, from, to, size_bytes};
+        return {session, uploads, from, to, size_bytes};
     } catch (const gpu::OutOfMemory&) {
         if (size_bytes == usual_bytes) {
             throw;
         }
     }
-    return {session, direction, from, to, usual_bytes};  // the largest messages are then skipped
+    return {session, uploads, from, to, usual_bytes};  // the largest messages are then skipped
 }
 
-CopyTimer::CopyTimer(Session& session, Direction direction, Memory from, Memory to, std::uint64_t size_bytes)
+CopyTimer::CopyTimer(Session& session, bool uploads, Memory from, Memory to, std::uint64_t size_bytes)
     : session_(&session),
-      direction_(direction),
+      uploads_(uploads),
       source_(session.device(), from, size_bytes),
       destination_(session.device(), to, size_bytes),
       key_(session.random_key()) {

@@ -5,8 +5,6 @@
 
 namespace slotbench::benchmarks {
 
-enum class Direction { upload, download };
-
 /// Messages that lie end to end, at the same offsets in the source and the destination.
 struct Burst {
     std::uint64_t offset_bytes = 0;
@@ -29,17 +27,15 @@ struct CopyMethod {
 /// Bursts move on through buffers larger than any cache, so that every byte crosses the link.
 class CopyTimer {
 public:
-    /// With room for the largest message asked for, if the driver grants that.
-    static CopyTimer open(Session& session, Direction direction, Memory host_memory, Memory device_memory);
+    /// In the direction that the benchmark's row gives, with room for the largest message asked for, if the driver
+    /// grants that.
+    static CopyTimer open(Session& session, const results::Benchmark& benchmark, Memory host_memory,
+                          Memory device_memory);
 
     [[nodiscard]] const gpu::Buffer& source() const { return source_.buffer(); }
     [[nodiscard]] const gpu::Buffer& destination() const { return destination_.buffer(); }
-    [[nodiscard]] const gpu::Buffer& host_end() const {
-        return direction_ == Direction::upload ? source() : destination();
-    }
-    [[nodiscard]] const gpu::Buffer& device_end() const {
-        return direction_ == Direction::upload ? destination() : source();
-    }
+    [[nodiscard]] const gpu::Buffer& host_end() const { return uploads_ ? source() : destination(); }
+    [[nodiscard]] const gpu::Buffer& device_end() const { return uploads_ ? destination() : source(); }
 
     /// The headline, the curve and the peak.
     void measure(const CopyMethod& method, results::Benchmark& out);
@@ -48,12 +44,12 @@ public:
     std::vector<double> best_rates(const std::vector<CopyMethod>& methods);
 
 private:
-    CopyTimer(Session& session, Direction direction, Memory from, Memory to, std::uint64_t size_bytes);
+    CopyTimer(Session& session, bool uploads, Memory from, Memory to, std::uint64_t size_bytes);
     results::Point measure_size(const CopyMethod& method, std::uint64_t size_bytes, Effort effort, double target_ns);
     Burst next_burst(std::uint64_t message_bytes, std::uint64_t messages);
 
     Session* session_;
-    Direction direction_;
+    bool uploads_;
     PatternBuffer source_;
     PatternBuffer destination_;
     std::uint32_t key_;

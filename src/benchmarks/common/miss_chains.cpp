@@ -6,7 +6,7 @@
 
 namespace slotbench::benchmarks {
 
-MissChains::MissChains(Session& session, Memory memory)
+MissChains::MissChains(Session& session, Memory memory, std::uint64_t most_loads)
     : session_(&session),
       buffer_(allocate(session.device(), memory, 4 * MiB)),
       writer_(session.device(), memory),
@@ -23,7 +23,7 @@ MissChains::MissChains(Session& session, Memory memory)
     // Walks are kept short, so that their pages stay within the reach of an IOMMU's small translation cache.
     const double target_ns = std::clamp(10 * std::min(time_walk(0), time_walk(0)), 250e3, 3e6);
     long_loads_ =
-        whole_rounds(calibrate(target_ns, 64, 8192, [&](auto loads) { return time_walk(whole_rounds(loads)); }));
+        whole_rounds(calibrate(target_ns, 64, most_loads, [&](auto loads) { return time_walk(whole_rounds(loads)); }));
 }
 
 std::vector<Chain> MissChains::fresh_chains(std::uint64_t most, std::uint64_t loads) {
@@ -39,6 +39,19 @@ std::vector<Chain> MissChains::fresh_chains(std::uint64_t most, std::uint64_t lo
     }
     writer_.write(*buffer_, chains);
     return chains;
+}
+
+gpu::Steps MissChains::fresh_pairs(std::uint64_t most,
+                                   const std::function<gpu::Step(std::string_view, const Walk&)>& make_step,
+                                   std::optional<std::uint32_t> workgroup) {
+    gpu::Steps steps;
+    for (const auto& chain : fresh_chains(most, short_loads() + long_loads_)) {
+        const auto core = workgroup ? *workgroup : chaser_.next_workgroup();
+        steps.push_back(warm_page_tables(chain, core));
+        steps.push_back(make_step(short_step, {chain, 0, short_loads(), shared::warm_nothing, core}));
+        steps.push_back(make_step(long_step, {chain, short_loads(), long_loads_, shared::warm_nothing, core}));
+    }
+    return steps;
 }
 
 }  // namespace slotbench::benchmarks

@@ -10,7 +10,7 @@ namespace slotbench::benchmarks {
 class MissChains {
 public:
     /// Also finds how long a walk has to be.
-    MissChains(Session& session, Memory memory);
+    MissChains(Session& session, Memory memory, std::uint64_t most_loads = 8192);
 
     [[nodiscard]] const gpu::Buffer& buffer() const { return *buffer_; }
     Chaser& chaser() { return chaser_; }
@@ -18,16 +18,19 @@ public:
     /// A walk that dwarfs the fixed cost of its dispatch, and about how long it takes.
     [[nodiscard]] std::uint64_t long_loads() const { return long_loads_; }
     [[nodiscard]] double long_walk_ns() const { return long_walk_ns_; }
+    [[nodiscard]] std::uint64_t short_loads() const { return short_walk_for(long_loads_); }
 
-    /// At least one and at most `most` chains of `loads` elements. They are good until the next call.
+    /// For at least one and at most `most` new chains: a step that loads the translations of the chain's pages, then a
+    /// short and a long walk by `make_step`, all on one core. That is another core each time, unless one is named.
+    gpu::Steps fresh_pairs(std::uint64_t most, const std::function<gpu::Step(std::string_view, const Walk&)>& make_step,
+                           std::optional<std::uint32_t> workgroup = std::nullopt);
+
+private:
     std::vector<Chain> fresh_chains(std::uint64_t most, std::uint64_t loads);
-
-    /// Loads the translations of the chain's pages, and the shader's code, on the core that will walk it.
     [[nodiscard]] gpu::Step warm_page_tables(const Chain& chain, std::uint32_t workgroup) const {
         return chaser_.step("page tables", {chain, 0, 0, shared::warm_page_tables, workgroup});
     }
 
-private:
     Session* session_;
     std::unique_ptr<gpu::Buffer> buffer_;
     ChainWriter writer_;

@@ -4,12 +4,18 @@
 
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/gpu/device.hpp"
+#include "slotbench/results/benchmark_table.hpp"
 
 // Sizing, timing and describing GPU work.
 
 namespace slotbench::benchmarks {
 
 using gpu::Memory;
+
+/// Host memory, or VRAM for the twin that is its control, as the benchmark's row has it.
+inline Memory memory_under_test(const results::Benchmark& benchmark) {
+    return results::spec_of(benchmark.name).link_use == results::LinkUse::none ? Memory::vram : Memory::host;
+}
 
 /// Throws Unsupported beyond the device's safe capacity.
 std::unique_ptr<gpu::Buffer> allocate(gpu::Device& device, Memory memory, std::uint64_t size_bytes);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "vulkan_device.hpp"
+#include "physical_device.hpp"
 
 namespace slotbench::gpu::vulkan {
 namespace {
@@ -43,22 +43,16 @@ VkInstance create_instance() {
     return handle;
 }
 
+void release_instance(VkInstance instance) {
+    anything_abandoned() ? abandon(instance) : vkDestroyInstance(instance, nullptr);
+}
+
 class VulkanDriver : public Driver {
 public:
-    VulkanDriver() = default;
-    VulkanDriver(const VulkanDriver&) = delete;
-    ~VulkanDriver() override {
-        if (anything_abandoned()) {
-            abandon(instance_);
-        } else {
-            vkDestroyInstance(instance_, nullptr);
-        }
-    }
-
-    void find_devices() {
+    VulkanDriver() {
         try {
             const auto list = [&](auto* count, auto* items) {
-                return vkEnumeratePhysicalDevices(instance_, count, items);
+                return vkEnumeratePhysicalDevices(instance_.get(), count, items);
             };
             for (auto* handle : enumerate<VkPhysicalDevice>("vkEnumeratePhysicalDevices", list)) {
                 devices_.push_back(query_device(handle));
@@ -78,16 +72,14 @@ public:
     }
 
 private:
-    VkInstance instance_ = create_instance();
+    std::unique_ptr<VkInstance_T, void (*)(VkInstance)> instance_{create_instance(), release_instance};
     std::vector<PhysicalDevice> devices_;
 };
 
 }  // namespace
 
 std::shared_ptr<Driver> open_driver() {
-    auto driver = std::make_shared<VulkanDriver>();
-    driver->find_devices();
-    return driver;
+    return std::make_shared<VulkanDriver>();
 }
 
 }  // namespace slotbench::gpu::vulkan

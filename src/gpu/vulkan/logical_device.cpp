@@ -48,11 +48,7 @@ LogicalDevice::LogicalDevice(PhysicalDevice info, std::size_t copy_queues)
 }
 
 LogicalDevice::~LogicalDevice() {
-    if (given_up_) {
-        abandon(handle_);
-    } else {
-        vkDestroyDevice(handle_, nullptr);
-    }
+    given_up_ ? abandon(handle_) : vkDestroyDevice(handle_, nullptr);
 }
 
 }  // namespace slotbench::gpu::vulkan

@@ -14,18 +14,9 @@ namespace {
 using Extensions = std::vector<VkExtensionProperties>;
 
 results::DeviceType device_type_of(VkPhysicalDeviceType type) {
-    switch (type) {
-        case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
-            return results::DeviceType::discrete;
-        case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
-            return results::DeviceType::integrated;
-        case VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU:
-            return results::DeviceType::virtual_gpu;
-        case VK_PHYSICAL_DEVICE_TYPE_CPU:
-            return results::DeviceType::software;
-        default:
-            return results::DeviceType::unknown;
-    }
+    using enum results::DeviceType;
+    constexpr std::array by_number{unknown, integrated, discrete, virtual_gpu, software};
+    return static_cast<std::size_t>(type) < by_number.size() ? by_number.at(type) : unknown;
 }
 
 template <class Head, class Link>

@@ -19,5 +19,7 @@ struct PhysicalDevice : DeviceInfo {
 };
 
 PhysicalDevice query_device(VkPhysicalDevice handle);
+std::unique_ptr<Device> open_vulkan_device(const DeviceInfo& info, const PhysicalDevice& physical,
+                                           const DeviceOptions& options);
 
 }  // namespace slotbench::gpu::vulkan

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace slotbench::gpu::vulkan {
 namespace {
@@ -15,28 +16,19 @@ std::vector<void*>& abandoned_handles() {
 }  // namespace
 
 std::string result_name(VkResult result) {
-    switch (result) {
-        case VK_TIMEOUT:
-            return "VK_TIMEOUT";
-        case VK_NOT_READY:
-            return "VK_NOT_READY";
-        case VK_ERROR_OUT_OF_HOST_MEMORY:
-            return "VK_ERROR_OUT_OF_HOST_MEMORY";
-        case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-            return "VK_ERROR_OUT_OF_DEVICE_MEMORY";
-        case VK_ERROR_INITIALIZATION_FAILED:
-            return "VK_ERROR_INITIALIZATION_FAILED";
-        case VK_ERROR_DEVICE_LOST:
-            return "VK_ERROR_DEVICE_LOST";
-        case VK_ERROR_MEMORY_MAP_FAILED:
-            return "VK_ERROR_MEMORY_MAP_FAILED";
-        case VK_ERROR_LAYER_NOT_PRESENT:
-            return "VK_ERROR_LAYER_NOT_PRESENT";
-        case VK_ERROR_INCOMPATIBLE_DRIVER:
-            return "VK_ERROR_INCOMPATIBLE_DRIVER";
-        default:
-            return fmt::format("VkResult {}", static_cast<int>(result));
-    }
+#define NAMED(code) \
+    { code, #code }
+    static const std::map<VkResult, const char*> names{NAMED(VK_TIMEOUT),
+                                                       NAMED(VK_NOT_READY),
+                                                       NAMED(VK_ERROR_OUT_OF_HOST_MEMORY),
+                                                       NAMED(VK_ERROR_OUT_OF_DEVICE_MEMORY),
+                                                       NAMED(VK_ERROR_INITIALIZATION_FAILED),
+                                                       NAMED(VK_ERROR_DEVICE_LOST),
+                                                       NAMED(VK_ERROR_MEMORY_MAP_FAILED),
+                                                       NAMED(VK_ERROR_LAYER_NOT_PRESENT),
+                                                       NAMED(VK_ERROR_INCOMPATIBLE_DRIVER)};
+#undef NAMED
+    return names.contains(result) ? names.at(result) : fmt::format("VkResult {}", static_cast<int>(result));
 }
 
 void check(VkResult result, const char* call) {

@@ -1,5 +1,3 @@
-#include "vulkan_device.hpp"
-
 #include <fmt/format.h>
 
 #include <deque>
