@@ -52,4 +52,6 @@ include(Install)
 if(SLOTBENCH_TESTS)
     enable_testing()
     add_subdirectory(tests)
+else()
+    add_subdirectory(tests/simulator EXCLUDE_FROM_ALL)  # for scripts/simulate
 endif()

@@ -23,13 +23,12 @@ SOFTWARE = {
     "watchdog_ms": 50,                              # a longer submission loses the device
     "host_load_ns": 4000,
     "vram_load_ns": 1500,
-    "scatter_ns": 0,                                # each chain's latency is off by up to this
     "command_ns": 4400,                             # the fixed cost of a dispatch or a copy
     "workgroup_ns": 4000,
     "copy_gb_per_s": 0.5,
     "image_speedup": 1,                             # of a copy to or from an image, over that
 }
-# Optional keys: address, budgets_mib (for each heap), stalled_load_ns (the latency of every third chain).
+# Optional keys: address, budgets_mib (for each heap).
 
 # The memory tables follow what NVIDIA's driver, RADV and ANV list, with smaller heaps.
 DISCRETE = {

@@ -17,7 +17,8 @@ TRACE = {"trace": 1}  # notes each call that can fail, and whether the data that
 
 
 def fault(kind, on=None, at=1, times=1, **more):
-    """Strikes the `at`th event named `on` (None for any), and `times` events in all. The kinds:
+    """Strikes the `at`th event named `on` (None for any), and `times` events in all. To aim at a phase of a
+    benchmark, use the simulator. The kinds:
 
     fail     a call returns `result`            signal   the process gets `signal` as it makes a call
     drop     work, or a vkDestroy, is left out  corrupt  a word that work delivered is overwritten

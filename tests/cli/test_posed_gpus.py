@@ -67,15 +67,9 @@ def test_a_gpu_with_no_transfer_queue_claims_no_copy_engine(tmp_path):
     assert any("copy engine" in warning["message"] for warning in duplex["warnings"])
 
 
-def test_the_other_benchmarks_recover_the_simulated_speeds(tmp_path):
-    done = run(tmp_path, DISCRETE, "upload-shader", "loaded-latency", "--soak", 0.1)
-    assert value_of(done["upload-shader"]) == pytest.approx(DISCRETE["copy_gb_per_s"], rel=0.01)
-    # Lavapipe does not always run the loading workgroups for as long as the chase.
-    if done["loaded-latency"]["status"] == "skipped":
-        check_no_figure(done["loaded-latency"], "skipped", "load")
-    else:
-        assert value_of(done["loaded-latency"]) == pytest.approx(DISCRETE["host_load_ns"], rel=1e-3)
-    assert 0 < value_of(done["soak"]) <= 2 * DISCRETE["copy_gb_per_s"] and done["soak"]["data_errors"] == 0
+def test_a_soak_recovers_the_posed_speed(tmp_path):
+    soak = run(tmp_path, DISCRETE, "--soak", 0.1)["soak"]
+    assert 0 < value_of(soak) <= 2 * DISCRETE["copy_gb_per_s"] and soak["data_errors"] == 0
 
 
 @pytest.mark.parametrize("gpu", [INTEGRATED, APU], ids=["one heap", "two heaps"])

@@ -1,8 +1,11 @@
 """`run`, `list` and `devices` on lavapipe, under the validation layer."""
 import getpass
 import json
+import os
 import re
 import socket
+import time
+from pathlib import Path
 
 import pytest
 
@@ -99,11 +102,13 @@ def test_memory_that_the_device_lacks_is_a_skip():
     assert only["status"] == "skipped" and "write-combined" in only["reason"]
 
 
-def test_the_doorbell_has_ordered_percentiles_or_says_why_not():
-    (doorbell,) = measure("doorbell")["benchmarks"]
-    if doorbell["status"] == "skipped":
-        assert "did not see each other" in doorbell["reason"]
-        pytest.skip("lavapipe and the CPU never ran at the same time")
+def test_the_doorbell_is_answered_and_has_ordered_percentiles():
+    if len(os.sched_getaffinity(0)) < 2:
+        pytest.skip("lavapipe and the CPU need a core each")
+    # On a busy machine the two may not run at the same time for some seconds.
+    tries = (measure("doorbell")["benchmarks"][0] for _ in range(10))
+    doorbell = next((each for each in tries if each["status"] != "skipped"), None)
+    assert doorbell, "the shader never answered"
     percentiles = doorbell["percentiles"]
     assert 0 < doorbell["headline"]["value"] == percentiles["p50"] <= percentiles["p99"] <= percentiles["p99_9"]
     assert sum(each["count"] for each in doorbell["histogram"]) >= 200
@@ -128,17 +133,25 @@ def test_a_missing_counter_is_named_and_the_run_goes_on():
     assert only["headline"]["value"] > 0 and "bytes_per_probe" not in only["headline"]
 
 
+def context_switches():
+    return int(re.search(r"^ctxt (\d+)", Path("/proc/stat").read_text(), re.MULTILINE)[1])
+
+
 def test_a_software_event_is_counted_above_its_idle_rate():
     # Context switches stand in for probes: each submission to lavapipe makes several.
     for _ in range(5):
         only, complaint = probed("software/config=3/")
+        assert "never counted" not in complaint
         if complaint:
-            pytest.skip(complaint)
+            pytest.skip(complaint)  # the kernel lets us open no counter
         points = [only["headline"], *only["points"]]
         counted = [point["bytes_per_probe"] for point in points if "bytes_per_probe" in point]
         if counted:
             assert min(counted) > 0
             return
+    before = context_switches()
+    time.sleep(1)
+    assert context_switches() - before > 500, "nothing was counted, though the machine is quiet"
     pytest.skip("other programs switch context as often as lavapipe does")
 
 

@@ -4,19 +4,25 @@ import json
 import pytest
 
 from harness import NO_VULKAN, load_result, slotbench
-from posed_gpus import CHIPSET_SLOT, DISCRETE, add_chipset_slot, add_cpu_slot
-from posing import Run
+from simulating import card, desktop, pci, simulate
 
-DELAY_NS = 570  # what the layer adds to each load from host memory in the second slot
+DELAY_NS = 570  # what the simulator adds to each load from host memory in the second slot
 SCATTER_NS = 2
-CARD = {**DISCRETE, "host_load_ns": 650, "vram_load_ns": 350, "scatter_ns": SCATTER_NS, "period_ns": 10}
-MOVED_CARD = {**CARD, "address": CHIPSET_SLOT, "host_load_ns": CARD["host_load_ns"] + DELAY_NS}
+
+
+def behind_two_chips(**gpu):
+    devices, parent = [], None
+    for address, product in (("00:02.1", "14db"), ("05:00.0", "43f4"), ("06:08.0", "43f5"), ("0b:00.0", "43f4"),
+                             ("0c:04.0", "43f5")):
+        devices.append(pci(f"0000:{address}", f"1022:{product}", parent, (16, 4)))
+        parent = devices[-1]["address"]
+    return {"devices": [*devices, card("0000:0e:00.0", parent, (16, 4), **gpu)]}
 
 
 def test_compare_names_both_slots_and_recovers_the_simulated_delay(tmp_path):
-    for card, add_slot, sysfs in ((CARD, add_cpu_slot, "before"), (MOVED_CARD, add_chipset_slot, "after")):
-        add_slot(tmp_path / sysfs)
-        Run(tmp_path, card, "run", "gpu-host-latency", "gpu-vram-latency", "--quick", "--sysfs", sysfs).finish()
+    for machine in (desktop(host_load_ns=650, scatter_ns=SCATTER_NS),
+                    behind_two_chips(host_load_ns=650 + DELAY_NS, scatter_ns=SCATTER_NS)):
+        simulate(tmp_path, machine, "run", "gpu-host-latency", "gpu-vram-latency", "--quick")
 
     def compare(*arguments, code=0):
         return slotbench("compare", "results", *arguments, cwd=tmp_path, env=NO_VULKAN, code=code).stdout

@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+import simulating
 from posed_gpus import (AMD_COHERENT, CPU_SLOT, DISCRETE, GEN1, GEN4, INTEGRATED, RADEON, SMALL_BAR, SOFTWARE,
                         UNIVERSAL, add, add_cpu_slot)
 from posing import ALWAYS, NO_FAULT, TRACE, check_no_figure, fault, run, start, value_of, warning_codes
@@ -124,10 +125,11 @@ def test_a_radeon_shows_the_link_of_its_slot_and_its_bridges_are_no_hop(tmp_path
 
 def test_samples_in_two_clusters_are_marked_unstable(tmp_path):
     """NVIDIA/gdrcopy 243"""
-    done = run(tmp_path, {**SOFTWARE, "vram_load_ns": 4500, "stalled_load_ns": 70_000}, "gpu-host-latency")
+    stalls = {"kind": "stall", "phase": "sampling", "command": "chase", "times": 3 * 40}  # 40 samples of 128
+    done = simulating.run(tmp_path, simulating.desktop(stalls, host_load_ns=4500), "gpu-host-latency")
     assert "unstable" in warning_codes(done["gpu-host-latency"]) and "two clusters" in done.stdout
     percentiles = done["gpu-host-latency"]["headline"]["percentiles"]
-    assert (percentiles["p50"], percentiles["p99"]) == (4500, 70_000)
+    assert (percentiles["p50"], percentiles["p99"]) == pytest.approx((4500, 15 * 4500), rel=1e-3)
 
 
 def test_what_cannot_run_has_a_status_and_a_reason_and_no_zero(tmp_path):

@@ -4,6 +4,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_library(posing_layer MODULE ${layer_sources})
     target_link_libraries(posing_layer PRIVATE slotbench_settings)
     target_include_directories(posing_layer PRIVATE ${PROJECT_SOURCE_DIR}/shaders)
+    target_include_directories(posing_layer SYSTEM PRIVATE ${SLOTBENCH_GENERATED})
+    add_dependencies(posing_layer slotbench_shaders)
     target_compile_definitions(posing_layer PRIVATE VK_NO_PROTOTYPES)
     target_compile_options(posing_layer PRIVATE -O0)
     target_link_options(posing_layer PRIVATE -Wl,-z,nodelete)  # its counts last as long as the process

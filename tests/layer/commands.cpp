@@ -10,11 +10,36 @@ namespace {
 
 struct Recording {
     Timeline timeline;
+    std::string shader;
     std::vector<std::byte> constants;
     VkDescriptorSet set = VK_NULL_HANDLE;
 };
 
 std::map<VkCommandBuffer, Recording> recordings;
+std::map<VkShaderModule, std::string> shader_of_module;
+std::map<VkPipeline, std::string> shader_of_pipeline;
+
+VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo* info, const VkAllocationCallbacks* allocator,
+                       VkShaderModule* module) {
+    const auto result = NEXT(vkCreateShaderModule)(device, info, allocator, module);
+    shader_of_module[*module] = name_of_shader({info->pCode, info->codeSize / 4});
+    return result;
+}
+
+VkResult create_pipelines(VkDevice device, VkPipelineCache cache, std::uint32_t count,
+                          const VkComputePipelineCreateInfo* infos, const VkAllocationCallbacks* allocator,
+                          VkPipeline* pipelines) {
+    const auto result = NEXT(vkCreateComputePipelines)(device, cache, count, infos, allocator, pipelines);
+    for (std::uint32_t index = 0; index < count; ++index) {
+        shader_of_pipeline[pipelines[index]] = shader_of_module.at(infos[index].stage.module);
+    }
+    return result;
+}
+
+void bind_pipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
+    recordings.at(commands).shader = shader_of_pipeline.at(pipeline);
+    NEXT(vkCmdBindPipeline)(commands, point, pipeline);
+}
 
 VkResult create_pool(VkDevice device, const VkCommandPoolCreateInfo* info, const VkAllocationCallbacks* allocator,
                      VkCommandPool* pool) {
@@ -60,7 +85,7 @@ void record_work(VkCommandBuffer commands, const Work& work, Record record) {
 
 void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
     const auto& recording = recordings.at(commands);
-    record_work(commands, describe_dispatch(recording.constants, recording.set, x * y * z), [&] {
+    record_work(commands, describe_dispatch(recording.shader, recording.constants, recording.set, x * y * z), [&] {
         NEXT(vkCmdDispatch)(commands, x, y, z);
     });
 }
@@ -108,6 +133,9 @@ const Timeline& timeline_of(VkCommandBuffer commands) {
 
 Hooks command_hooks() {
     return {HOOK(vkCreateCommandPool, create_pool),
+            HOOK(vkCreateShaderModule, create_module),
+            HOOK(vkCreateComputePipelines, create_pipelines),
+            HOOK(vkCmdBindPipeline, bind_pipeline),
             HOOK(vkBeginCommandBuffer, begin_recording),
             HOOK(vkCmdBindDescriptorSets, bind_sets),
             HOOK(vkCmdPushConstants, push_constants),
