@@ -2,6 +2,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -135,8 +136,11 @@ def test_a_stand_in_that_is_no_folder(tmp_path):
 
 
 def test_the_running_machine():
-    for device in json.loads(slotbench("topology", "--json").stdout)["devices"]:
-        assert device["path"][-1]["address"] == device["address"]
+    """Bridges end no path, but a non-transparent one does."""
+    classes = {entry.name: (entry / "class").read_text() for entry in Path("/sys/bus/pci/devices").glob("*")}
+    ends = sorted(name for name, code in classes.items() if not code.startswith("0x06") or code.startswith("0x0680"))
+    listed = json.loads(slotbench("topology", "--json").stdout)["devices"]
+    assert [device["address"] for device in listed] == [device["path"][-1]["address"] for device in listed] == ends
 
 
 def test_real_boards(tmp_path):

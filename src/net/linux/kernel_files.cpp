@@ -145,8 +145,11 @@ private:
 };
 
 /// The helper's work. It ends with the errno as its exit code.
-[[noreturn]] void relay_answer(const host::Path& path, std::string_view question, int output) {
+[[noreturn]] void relay_answer(const host::Path& path, std::string_view question, int output, pid_t parent) {
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (::getppid() != parent) {  // it died before that request
+        ::_exit(ECHILD);
+    }
     if (const int error = write_kernel_file(path, question, 0)) {
         ::_exit(error);
     }
@@ -182,9 +185,10 @@ std::unique_ptr<BorrowedParameters> borrow_parameters(const host::Path& folder, 
 }
 
 std::string ask_kernel_file(const host::Path& path, std::string_view question, host::Seconds timeout) {
+    const auto parent = ::getpid();
     Helper helper;
     if (helper.is_child()) {
-        relay_answer(path, question, helper.writing.get());
+        relay_answer(path, question, helper.writing.get(), parent);
     }
     helper.writing.close();
     const auto answer = read_answer(helper.reading.get(), timeout);
