@@ -68,7 +68,7 @@ host::Path ResultOutput::claim_default_name(const results::Result& result, const
     make_folder(folder, ExitCode::failed);
     auto time = result.time.value_or("");
     std::erase_if(time, [](char c) { return c == ':' || c == '-'; });  // FAT has no colon
-    const auto stem = file_name_from(label_) + "-" + time;
+    const auto stem = file_name_from(result.slot ? result.slot->label : label_) + "-" + time;
     for (int attempt = 1;; ++attempt) {
         auto path = folder / (attempt == 1 ? stem + ".json" : fmt::format("{}-{}.json", stem, attempt));
         if (host::create_file(path, text)) {

@@ -1,13 +1,10 @@
 #include "slotbench/cli/run_options.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <charconv>
 #include <random>
 
-#include "slotbench/base/error.hpp"
 #include "slotbench/base/sizes.hpp"
-#include "slotbench/base/text.hpp"
 #include "slotbench/host/perf_events.hpp"
 
 namespace slotbench::cli {
@@ -15,110 +12,93 @@ namespace {
 
 using Text = const std::string&;
 
-[[noreturn]] void reject_run_value(std::string_view flag, Text value, std::string_view wanted) {
-    throw Error(ExitCode::bad_input, fmt::format("{} takes {}, not '{}'.", flag, wanted, value));
+CLI::Option* add_text(CLI::App& command, const char* flag, const char* value_name, const char* help,
+                      const std::function<void(Text)>& take) {
+    return command.add_option_function<std::string>(flag, take, help)->type_name(value_name)->check(not_blank());
 }
 
-double number_between(std::string_view flag, Text value, double least, double most) {
-    const auto digits = trim(std::string_view(value).substr(0, value.ends_with('%') ? value.size() - 1 : value.size()));
-    double number = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    if (error != std::errc{} || end != digits.data() + digits.size() || !(number >= least && number <= most)) {
-        reject_run_value(flag, value, fmt::format("a number from {} to {}", least, most));
-    }
-    return number;
-}
-
-template <class Integer>
-Integer whole_number(std::string_view flag, Text value) {
-    const auto number = parse_integer<Integer>(trim(value));
-    if (!number) {
-        reject_run_value(flag, value, fmt::format("a whole number up to {}", std::numeric_limits<Integer>::max()));
-    }
-    return *number;
-}
-
-std::string either_word(std::string_view flag, Text value, std::string_view first, std::string_view second) {
-    auto word = to_lower(value);
-    if (word != first && word != second) {
-        reject_run_value(flag, value, fmt::format("{} or {}", first, second));
-    }
-    return word;
+/// A flag that takes one of an enum's names.
+template <class Enum>
+CLI::Option* add_word(CLI::App& command, const char* flag, const char* help, std::optional<Enum>& target) {
+    std::vector<std::string_view> words;
+    std::ranges::transform(names(Enum{}), std::back_inserter(words), [](const auto& name) { return name.second; });
+    const auto take = [flag, words, &target](Text value) {
+        target = results::from_name<Enum>(to_lower(trim(value)));
+        if (!target) {
+            throw CLI::ValidationError(flag, fmt::format("give {}, not '{}'", fmt::join(words, " or "), value));
+        }
+    };
+    return add_text(command, flag, fmt::format("{}", fmt::join(words, "|")).c_str(), help, take);
 }
 
 std::uint32_t parse_stride(Text value) {
     const auto bytes = parse_size(value);
     if (bytes % 4 != 0 || bytes > GiB) {
-        reject_run_value("--stride", value, "a multiple of 4 bytes, up to 1 GiB");
+        throw CLI::ValidationError("--stride", fmt::format("give a multiple of 4 bytes, up to 1 GiB, not '{}'", value));
     }
     return static_cast<std::uint32_t>(bytes);
 }
 
-CLI::Option* add_run_option(CLI::App& command, const char* flag, const char* value_name, const char* help,
-                            const std::function<void(Text)>& take) {
-    return command.add_option_function<std::string>(flag, take, help)->type_name(value_name)->check(not_blank());
-}
-
-void add_method_options(CLI::App& command, results::Options& settings, std::uint64_t& seed) {
-    command.add_flag("--quick", settings.quick, "Measure the headlines alone, to the same accuracy");
-    add_run_option(command, "--sizes", "LIST", "The curves' sizes, as 4K,1M or 4K..256M",
-                   [&](Text value) { settings.sizes_bytes = parse_size_list(value); });
-    add_run_option(command, "--precision", "PERCENT", "Sample until the 95 % interval is within this (default 0.5)",
-                   [&](Text value) { settings.precision_percent = number_between("--precision", value, 0.001, 100); });
-    add_run_option(command, "--stride", "SIZE", "The distance between a latency curve's loads (default 128)",
-                   [&](Text value) { settings.stride_bytes = parse_stride(value); });
-    add_run_option(command, "--order", "random|linear", "The order of a latency curve's loads", [&](Text value) {
-        settings.order = results::from_name<results::ChainOrder>(either_word("--order", value, "random", "linear"));
-    });
-    add_run_option(command, "--loads", "vector|scalar", "The kind of load in the GPU's chase; they differ on AMD",
-                   [&](Text value) {
-                       settings.loads =
-                           results::from_name<results::LoadKind>(either_word("--loads", value, "vector", "scalar"));
-                   });
-    seed = std::random_device{}();
-    add_run_option(command, "--seed", "N", "Repeat an earlier run's chains and data (default: random)",
-                   [&](Text value) { seed = whole_number<std::uint64_t>("--seed", value); });
-    auto* kind = add_run_option(
-        command, "--host-memory", "cached|write-combined", "The kind of host memory",
-        [&](Text value) { settings.host_memory = either_word("--host-memory", value, "cached", "write-combined"); });
-    add_run_option(
-        command, "--memory-type", "N", "Use exactly this Vulkan memory type as host memory",
-        [&](Text value) { settings.host_memory = std::to_string(whole_number<std::uint32_t>("--memory-type", value)); })
+void add_method_options(CLI::App& command, results::Options& options) {
+    command.add_flag("--quick", options.quick, "Measure the headlines alone, to the same accuracy");
+    add_text(command, "--sizes", "LIST", "The curves' sizes, as 4K,1M or 4K..256M",
+             [&](Text value) { options.sizes_bytes = parse_size_list(value); });
+    command
+        .add_option("--precision", options.precision_percent,
+                    "Sample until the 95 % interval is within this (default 0.5)")
+        ->type_name("PERCENT")
+        ->transform(number_between(0.001, 100.0, "%"));
+    add_text(command, "--stride", "SIZE", "The distance between a latency curve's loads (default 128)",
+             [&](Text value) { options.stride_bytes = parse_stride(value); });
+    add_word(command, "--order", "The order of a latency curve's loads", options.order);
+    add_word(command, "--loads", "The kind of load in the GPU's chase; they differ on AMD", options.loads);
+    auto* kind = command.add_option("--host-memory", options.host_memory, "The kind of host memory")
+                     ->type_name("KIND")
+                     ->transform(CLI::IsMember({"cached", "write-combined"}, CLI::ignore_case));
+    command.add_option("--memory-type", options.host_memory, "Use exactly this Vulkan memory type as host memory")
+        ->type_name("N")
+        ->transform(number_between(0U))
         ->excludes(kind);
     command.add_flag_callback(
-        "--probes", [&] { settings.probes = true; },
-        "Count the CPU's coherence probes during the read bandwidth tests");
-    add_run_option(command, "--probe-event", "PMU/TERMS/", "Count this perf event as the probes", [&](Text value) {
+        "--probes", [&] { options.probes = true; }, "Count the CPU's cache snoops during the read bandwidth tests");
+    add_text(command, "--probe-event", "PMU/TERMS/", "Count this perf event as the snoops", [&](Text value) {
         host::parse_event_name(value);
-        settings.probes = true;
-        settings.probe_event = value;
+        options.probes = true;
+        options.probe_event = value;
     });
-    add_run_option(command, "--soak", "SECONDS", "Hold checked load in both directions for this long",
-                   [&](Text value) { settings.soak_s = number_between("--soak", value, 0.1, 1e6); });
+    command.add_option("--soak", options.soak_s, "Hold checked load in both directions for this long")
+        ->type_name("SECONDS")
+        ->transform(number_between(0.1, 1e6));
 }
 
 }  // namespace
 
 void add_run_options(CLI::App& command, RunOptions& options) {
+    // "all" is a word of ours, in any case. Another value is the user's text.
+    const auto choice = [](Text value) { return to_lower(trim(value)) == "all" ? "all" : value; };
     command.add_option("BENCHMARK", options.benchmarks,
-                       "What to run (default: all but doorbell); see `slotbench list`");
-    add_run_option(command, "--device", "D", "An index, a PCI address, part of a name, discrete, software or all",
-                   [&](Text value) { options.device = value; });
-    add_method_options(command, options.settings, options.seed);
+                       "What to run (default: all but doorbell and soak); see `slotbench list`");
+    add_text(command, "--device", "D", "An index, a PCI address, part of a name, discrete, software or all",
+             [&, choice](Text value) { options.device = choice(value); });
+    add_method_options(command, options.plan.options);
+    options.plan.seed = std::random_device{}();
+    command.add_option("--seed", options.plan.seed, "Repeat an earlier run's chains and data (default: random)")
+        ->type_name("N")
+        ->transform(number_between<std::uint64_t>(0));
     add_output_options(command, options.output);
-    add_run_option(command, "--slot", "LABEL", "Name the slot (default: from what it hangs on)",
-                   [&](Text value) { options.claims.label = value; });
-    add_run_option(command, "--attachment", "KIND", "State what the slot hangs on, such as cpu or chipset",
-                   [&](Text value) { options.claims.attachment = suite::parse_attachment(value); });
-    add_run_option(command, "--numa", "NODE|all", "Run on this NUMA node (default: the GPU's own)",
-                   [&](Text value) { options.numa = value; });
-    add_run_option(command, "--sysfs", "DIR",
-                   "Read the slot from this stand-in for /sys; the result is marked simulated",
-                   [&](Text value) { options.sysfs = host::path_from(value); });
-    add_run_option(command, "--expect-gpus", "N", "Exit 4 unless there are exactly N discrete GPUs",
-                   [&](Text value) { options.expected.gpus = suite::parse_expected_gpus(value); });
-    add_run_option(command, "--expect-link", "GENxLANES", "Exit 4 if the link under load is below this, such as 5x16",
-                   [&](Text value) { options.expected.link = suite::parse_expected_link(value); });
+    add_text(command, "--slot", "LABEL", "Name the slot (default: from what it hangs on)",
+             [&](Text value) { options.claims.label = value; });
+    add_word(command, "--attachment", "State what the slot hangs on, such as cpu or chipset", options.claims.attachment)
+        ->type_name("KIND");
+    add_text(command, "--numa", "NODE|all", "Run on this NUMA node (default: the GPU's own)",
+             [&, choice](Text value) { options.numa = choice(value); });
+    add_text(command, "--sysfs", "DIR", "Read the slot from this stand-in for /sys; the result is marked simulated",
+             [&](Text value) { options.sysfs = host::path_from(value); });
+    command.add_option("--expect-gpus", options.expected.gpus, "Exit 4 unless there are exactly N discrete GPUs")
+        ->type_name("N")
+        ->transform(number_between(0U));
+    add_text(command, "--expect-link", "GENxLANES", "Exit 4 if the link under load is below this, such as 5x16",
+             [&](Text value) { options.expected.link = suite::parse_expected_link(value); });
 }
 
 }  // namespace slotbench::cli

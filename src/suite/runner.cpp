@@ -17,10 +17,6 @@ benchmarks::Hooks hooks_for(SlotWatch& watch, const Observer& observer, const re
         watch.note_load();
         return watch.link_now();
     };
-    const auto pcie_errors = [&watch] {
-        const auto errors = watch.errors_so_far();
-        return errors ? std::optional(errors->total()) : std::nullopt;
-    };
     const auto checkpoint = [&](const results::Benchmark& so_far) {
         auto snapshot = result;
         snapshot.benchmarks.emplace_back(so_far).warnings.emplace_back(
@@ -35,7 +31,7 @@ benchmarks::Hooks hooks_for(SlotWatch& watch, const Observer& observer, const re
     return {.show_progress = observer.on_progress,
             .link_under_load = link_under_load,
             .best_link = result.slot ? result.slot->link.best : results::LinkState{},
-            .pcie_errors = pcie_errors,
+            .pcie_errors = [&watch] { return watch.errors_so_far(); },
             .checkpoint = checkpoint};
 }
 

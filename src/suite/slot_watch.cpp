@@ -4,19 +4,8 @@
 
 #include <algorithm>
 
-#include "slotbench/base/error.hpp"
-#include "slotbench/base/text.hpp"
-
 namespace slotbench::suite {
 namespace {
-
-const results::PciDevice* find_on_pci(const results::PciTree& tree, const results::Device& device) {
-    if (const auto* found = device.address ? tree.find(*device.address) : nullptr) {
-        return found;
-    }
-    const auto has_id = [&](const results::PciDevice& each) { return each.id == device.id; };
-    return std::ranges::count_if(tree.devices, has_id) == 1 ? &*std::ranges::find_if(tree.devices, has_id) : nullptr;
-}
 
 results::PciDevice& listed_device(results::PciTree& tree, const std::string& address) {
     return *std::ranges::find(tree.devices, address, &results::PciDevice::address);
@@ -46,31 +35,12 @@ void state_attachment(results::Slot& slot, results::Attachment stated) {
 
 }  // namespace
 
-results::Attachment parse_attachment(std::string_view text) {
-    if (const auto attachment = results::from_name<results::Attachment>(to_lower(trim(text)))) {
-        return *attachment;
-    }
-    std::vector<std::string_view> choices;
-    for (const auto& choice : names(results::Attachment{})) {
-        choices.push_back(choice.second);
-    }
-    throw Error(ExitCode::bad_input,
-                fmt::format("there is no attachment '{}'. --attachment takes: {}.", text, fmt::join(choices, ", ")));
-}
-
-std::optional<int> gpu_numa_node(const std::optional<host::Path>& sysfs, const results::Device& device) {
-    const auto bus = host::open_pci_bus(sysfs);
-    return device.address && bus->has(*device.address) ? bus->facts(*device.address).numa_node
-                                                       : SlotWatch(sysfs, device).numa_node();
-}
-
-SlotWatch::SlotWatch(const std::optional<host::Path>& sysfs, results::Device device, SlotClaims claims)
-    : bus_(host::open_pci_bus(sysfs)), device_(std::move(device)), claims_(std::move(claims)) {
+SlotWatch::SlotWatch(const Machine& machine, results::Device device, SlotClaims claims)
+    : bus_(machine.bus), device_(std::move(device)), claims_(std::move(claims)), tree_(machine.tree) {
     if (device_.type == results::DeviceType::software) {
         return;
     }
-    tree_ = bus_->list();
-    const auto* gpu = find_on_pci(tree_, device_);
+    const auto* gpu = machine.on_pci(device_);
     if (gpu == nullptr) {
         idle_.position = device_.address.value_or("");
         idle_.notes = {"The GPU could not be matched to a PCI device."};
@@ -101,47 +71,53 @@ SlotWatch::SlotWatch(const std::optional<host::Path>& sysfs, results::Device dev
 }
 
 void SlotWatch::note_load() {
-    for (std::size_t index = 0; index < idle_.path.size(); ++index) {
-        const auto link = bus_->current_link(idle_.path[index].address);
-        const std::scoped_lock lock(load_mutex_);
-        load_links_.resize(idle_.path.size());
-        if (is_better_link(link, load_links_[index])) {
-            load_links_[index] = link;
+    for (const auto& step : idle_.path) {
+        auto& best_so_far = listed_device(tree_, step.address).link;
+        if (const auto link = bus_->current_link(step.address); !load_seen_ || is_better_link(link, best_so_far)) {
+            best_so_far = link;
+        }
+    }
+    load_seen_ = !idle_.path.empty();
+}
+
+void SlotWatch::add_links_under_load(results::Slot& slot) const {
+    const auto loaded = topology::classify(tree_, idle_.path.back().address);
+    if (const auto* own = loaded.slot_link()) {
+        slot.link.load = own->now;
+        // A busy link can prove what an unreadable end allows.
+        slot.link.best = is_better_link(own->best, slot.link.best) ? own->best : slot.link.best;
+    }
+    for (const auto& [name, link] : loaded.hops) {
+        if (link && !link->tunnelled) {
+            slot.links.push_back({name, link->address, link->now, link->best, link->device_max});
+            if (link->now.gb_per_s() && !slot.link.narrowest.is_slower_than(link->now)) {
+                slot.link.narrowest = link->now;
+            }
         }
     }
 }
 
-std::optional<topology::Placement> SlotWatch::placement_under_load() const {
-    const std::scoped_lock lock(load_mutex_);
-    if (load_links_.empty()) {
-        return std::nullopt;
+void SlotWatch::add_new_errors(results::Slot& slot) const {
+    for (std::size_t index = 0; index < idle_.path.size(); ++index) {
+        const auto& before = errors_before_[index];
+        const auto now = before ? bus_->errors(idle_.path[index].address) : std::nullopt;
+        // Counters that fell were reset, and then nothing is known.
+        if (!before || !now || now->corrected < before->corrected || now->uncorrected < before->uncorrected ||
+            (errors_uncounted_ && now->total() == before->total())) {
+            continue;
+        }
+        slot.errors.push_back(
+            {idle_.path[index].address, now->corrected - before->corrected, now->uncorrected - before->uncorrected});
+        slot.pcie_errors = slot.pcie_errors.value_or(0) + now->total() - before->total();
     }
-    auto tree = tree_;
-    for (std::size_t index = 0; index < load_links_.size(); ++index) {
-        listed_device(tree, idle_.path[index].address).link = load_links_[index];
-    }
-    return topology::classify(tree, idle_.path.back().address);
 }
 
 results::Slot SlotWatch::slot() const {
     auto slot = topology::to_slot(idle_);
-    if (const auto loaded = placement_under_load()) {
-        // A busy link can prove what an unreadable end allows.
-        const auto busy = topology::to_slot(*loaded).link;
-        slot.link.load = busy.idle;
-        slot.link.best =
-            std::max(slot.link.best, busy.best, [](const auto& a, const auto& b) { return is_better_link(b, a); });
-        results::LinkState narrowest;
-        for (const auto& hop : loaded->hops) {
-            if (hop.link && !hop.link->tunnelled) {
-                slot.links.push_back(
-                    {hop.name, hop.link->address, hop.link->now, hop.link->best, hop.link->device_max});
-                narrowest =
-                    hop.link->now.gb_per_s() && !narrowest.is_slower_than(hop.link->now) ? hop.link->now : narrowest;
-            }
-        }
-        slot.link.narrowest = narrowest.gb_per_s() ? narrowest : slot.link.narrowest;
+    if (load_seen_) {
+        add_links_under_load(slot);
     }
+    add_new_errors(slot);
     if (!slot.path.empty()) {
         slot.path.back().name = device_.name;
     }
@@ -155,46 +131,14 @@ results::Slot SlotWatch::slot() const {
 }
 
 void SlotWatch::describe(results::Result& result) const {
-    const auto held_by_others = result.device ? result.device->vram_held_by_others_bytes : std::nullopt;
     result.device = device_;
-    if (held_by_others) {
-        result.device->vram_held_by_others_bytes = held_by_others;
-    }
     result.platform.iommu = iommu_;
     result.slot = slot();
-    for (std::size_t index = 0; index < idle_.path.size(); ++index) {
-        if (const auto errors = errors_at(index)) {
-            result.slot->errors.push_back({idle_.path[index].address, errors->corrected, errors->uncorrected});
-            result.slot->pcie_errors = result.slot->pcie_errors.value_or(0) + errors->total();
-        }
-    }
 }
 
 results::LinkState SlotWatch::link_now() const {
     const auto* link = idle_.slot_link();
     return link != nullptr ? bus_->current_link(link->address) : results::LinkState{};
-}
-
-std::optional<host::PcieErrors> SlotWatch::errors_at(std::size_t path_index) const {
-    const auto& before = errors_before_[path_index];
-    const auto now = before ? bus_->errors(idle_.path[path_index].address) : std::nullopt;
-    // Counters that fell were reset, and then nothing is known.
-    if (!before || !now || now->corrected < before->corrected || now->uncorrected < before->uncorrected) {
-        return std::nullopt;
-    }
-    const host::PcieErrors risen{now->corrected - before->corrected, now->uncorrected - before->uncorrected};
-    return errors_uncounted_ && risen.total() == 0 ? std::nullopt : std::optional(risen);
-}
-
-std::optional<host::PcieErrors> SlotWatch::errors_so_far() const {
-    std::optional<host::PcieErrors> sum;
-    for (std::size_t index = 0; index < idle_.path.size(); ++index) {
-        if (const auto errors = errors_at(index)) {
-            const auto so_far = sum.value_or(host::PcieErrors{});
-            sum = {so_far.corrected + errors->corrected, so_far.uncorrected + errors->uncorrected};
-        }
-    }
-    return sum;
 }
 
 }  // namespace slotbench::suite

@@ -26,6 +26,8 @@ BRIEF = ["cpu-host-latency", "--quick", "--precision", "50"]
     (["--memory-type", "31"], 2, "memory type 31"),
     (["--probe-event", "cycles"], 2, "PMU/TERMS/"),
     (["--attachment", "glue"], 2, "glue"),
+    (["--attachment", "pch"], 2, "cpu or chipset"),
+    *[(["--expect-gpus", count], 2, "--expect-gpus") for count in ("", "-1", "two", "1.5", "99999999999")],
     (["--numa", "4096"], 2, "4096"),
     (["--slot", " "], 2, "blank"),
     (["--frobnicate"], 2, "--frobnicate"),

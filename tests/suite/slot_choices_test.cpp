@@ -1,8 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "slotbench/suite/acceptance.hpp"
-#include "slotbench/suite/numa_choice.hpp"
-#include "slotbench/suite/slot_watch.hpp"
+#include "slotbench/suite/run.hpp"
 #include "support/refusal.hpp"
 
 namespace slotbench::suite {
@@ -12,12 +10,6 @@ using testing::refusal_of;
 using ::testing::StartsWith;
 
 TEST(SlotOptions, AreReadOrRefused) {
-    EXPECT_EQ(parse_attachment("Switch"), results::Attachment::pcie_switch);
-    EXPECT_THAT(refusal_of([] { parse_attachment("pch"); }), ::testing::HasSubstr("cpu, chipset"));
-    EXPECT_EQ(parse_expected_gpus("8"), 8U);
-    for (const auto* text : {"", "-1", "two", "1.5", "99999999999"}) {
-        EXPECT_THAT(refusal_of([&] { parse_expected_gpus(text); }), StartsWith("2: ")) << text;
-    }
     for (const auto* text : {"5x16", "Gen5X16", "5.0 x16"}) {
         const auto link = parse_expected_link(text);
         EXPECT_EQ(std::pair(link.generation, link.width), std::pair(5U, 16U)) << text;

@@ -39,8 +39,9 @@ void add_output_options(CLI::App& command, OutputChoice& choice);
 /// The file of one result, which is saved again as it grows.
 class ResultOutput {
 public:
-    /// The default file is FOLDER/PLATFORM/LABEL-TIME.json.
-    ResultOutput(OutputChoice choice, std::string label) : choice_(std::move(choice)), label_(std::move(label)) {}
+    /// The default file is FOLDER/PLATFORM/LABEL-TIME.json, where a result with a slot gives its own label.
+    explicit ResultOutput(OutputChoice choice, std::string label = "")
+        : choice_(std::move(choice)), label_(std::move(label)) {}
 
     /// Saves atomically; a default name never replaces another run's file. Throws Error(failed).
     void save(const results::Result& result);

@@ -66,21 +66,6 @@ void warn_of_unsteady_link(const results::Result& result, const results::LinkSta
     }
 }
 
-void warn_of_chipset(const results::Slot& slot, WarningList& warnings) {
-    if (slot.attachment != results::Attachment::chipset) {
-        return;
-    }
-    const auto evidence =
-        slot.attachment_basis == results::Basis::user
-            ? "as stated with --attachment"
-            : fmt::format("{}{}", slot.attachment_basis == results::Basis::inferred ? "inferred: " : "",
-                          fmt::join(slot.route, " > "));
-    warnings.push_back({chipset_lanes_code,
-                        fmt::format("The GPU is on chipset lanes ({}), which add latency and share one uplink. A slot "
-                                    "wired to the CPU, usually the one nearest it, avoids both.",
-                                    evidence)});
-}
-
 void warn_of_bar(const results::Device& device, WarningList& warnings) {
     if (device.type != results::DeviceType::discrete || !device.bar_bytes) {
         return;
@@ -95,26 +80,19 @@ void warn_of_bar(const results::Device& device, WarningList& warnings) {
 }
 
 void warn_of_numa(const results::Result& result, int gpu_node, WarningList& warnings) {
-    std::optional<int> far_node;
-    bool pages_seen = false;
+    auto used = result.options.numa_node.value_or(gpu_node);
     for (const auto& benchmark : result.benchmarks) {
-        const auto node = benchmark.memory ? benchmark.memory->numa_node : std::nullopt;
-        pages_seen = pages_seen || node;
-        far_node = node && node != gpu_node ? node : far_node;
+        const auto pages_at = benchmark.memory ? benchmark.memory->numa_node.value_or(gpu_node) : gpu_node;
+        used = pages_at != gpu_node ? pages_at : used;
     }
-    const auto bound = result.options.numa_node;
-    if (!far_node && (!bound || bound == gpu_node)) {
-        return;
+    if (used != gpu_node) {
+        warnings.push_back(
+            {"far_numa_node",
+             fmt::format("The run used NUMA node {}, but the GPU hangs on node {}. {}.", used, gpu_node,
+                         result.options.numa_node == gpu_node
+                             ? "The driver placed the memory there, or the GPU's node is full or outside the cpuset"
+                             : fmt::format("Use --numa {}, in a cpuset that has that node", gpu_node))});
     }
-    const auto seen = far_node ? fmt::format("Host memory was on NUMA node {}", *far_node)
-                               : fmt::format("The run was bound to NUMA node {}{}", bound.value_or(0),
-                                             pages_seen ? ", though its pages stayed near the GPU" : "");
-    const auto remedy = bound == gpu_node
-                            ? "The driver placed it there, or the GPU's node is full or outside the cpuset"
-                            : fmt::format("Use --numa {}, in a cpuset that has that node", gpu_node);
-    warnings.push_back(
-        {far_numa_code, fmt::format("{}, but the GPU hangs on node {}, so traffic crosses between nodes. {}.", seen,
-                                    gpu_node, remedy)});
 }
 
 }  // namespace
@@ -133,7 +111,9 @@ WarningList slot_warnings(const results::Result& result) {
         warn_of_link(link, warnings);
     }
     warn_of_unsteady_link(result, result.slot->link.load, warnings);
-    warn_of_chipset(*result.slot, warnings);
+    if (result.slot->attachment == results::Attachment::chipset) {
+        warnings.push_back({"chipset_lanes"});
+    }
     warn_of_bar(*result.device, warnings);
     if (result.device->numa_node) {
         warn_of_numa(result, *result.device->numa_node, warnings);

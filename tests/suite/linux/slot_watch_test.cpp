@@ -4,7 +4,7 @@
 
 #include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/base/sizes.hpp"
-#include "slotbench/suite/acceptance.hpp"
+#include "slotbench/suite/run.hpp"
 #include "support/refusal.hpp"
 #include "support/stand_in_sysfs.hpp"
 
@@ -47,8 +47,18 @@ protected:
         return result.slot.value_or(results::Slot{});
     }
 
-    std::string visibility(const std::vector<results::Device>& listed) {
-        return testing::refusal_of([&] { require_gpus_visible(sysfs.path(), listed); });
+    [[nodiscard]] Machine machine(const std::vector<results::Device>& listed = {}) const {
+        const std::shared_ptr bus = host::open_pci_bus(sysfs.path());
+        Machine made{bus, bus->list()};
+        for (const auto& each : listed) {
+            made.devices.push_back({each});
+        }
+        return made;
+    }
+
+    [[nodiscard]] std::string visibility(const std::vector<results::Device>& listed,
+                                         const Request& request = {}) const {
+        return testing::refusal_of([&] { choose_targets(machine(listed), request); });
     }
 
     const std::string port = "0000:00:03.1";
@@ -60,21 +70,21 @@ protected:
 };
 
 TEST_F(WatchedSlot, AnIdleLinkIsNotDegraded) {
-    SlotWatch watch(sysfs.path(), device);
+    SlotWatch watch(machine(), device);
     EXPECT_THAT(codes_after(watch), IsEmpty());
     EXPECT_EQ(slot_of(watch).link.load, LinkState{});
     load_at(watch, 16, 16);
     load_at(watch, 2.5, 16);
     EXPECT_THAT(codes_after(watch), IsEmpty());
     EXPECT_EQ(slot_of(watch).link, (results::SlotLink{gpu, {2.5, 16}, {16, 16}, {16, 16}, {32, 16}, {16, 16}}));
-    EXPECT_EQ(watch.label(), "cpu-03.1");
+    EXPECT_EQ(slot_of(watch).label, "cpu-03.1");
     EXPECT_EQ(watch.link_now(), (LinkState{2.5, 16}));
     EXPECT_NEAR(analysis::ceiling_of(result).gb_per_s().value_or(0), 31.5, 0.01);
 }
 
 TEST_F(WatchedSlot, ALinkThatStaysLowIsWarnedOfOnce) {
     result.warnings = {{"no_pcie_link", "kept"}};
-    SlotWatch watch(sysfs.path(), device);
+    SlotWatch watch(machine(), device);
     load_at(watch, 8, 4);
     watch.describe(result);
     EXPECT_THAT(codes_after(watch), ElementsAre("no_pcie_link", "link_narrow", "link_slow"));
@@ -86,7 +96,7 @@ TEST_F(WatchedSlot, ALinkThatStaysLowIsWarnedOfOnce) {
 TEST_F(WatchedSlot, AGuestKnowsOnlyTheCardsEnd) {
     sysfs.set(port, "vendor", "0x1b36");
     sysfs.set(port, "device", "0x000c");
-    SlotWatch watch(sysfs.path(), device);
+    SlotWatch watch(machine(), device);
     load_at(watch, 16, 16);
     EXPECT_THAT(codes_after(watch), ElementsAre("link_below_card"));
     load_at(watch, 32, 16);
@@ -99,24 +109,24 @@ TEST_F(WatchedSlot, AGuestKnowsOnlyTheCardsEnd) {
 TEST_F(WatchedSlot, CountersThatTheKernelDoesNotFeedAreUnknownUntilTheyRise) {
     sysfs.set(gpu, "aer_dev_correctable", "TOTAL_ERR_COR 0");
     sysfs.set(port, port + ":pcie010", "");
-    const SlotWatch watch(sysfs.path(), device);
+    const SlotWatch watch(machine(), device);
     EXPECT_EQ(slot_of(watch).pcie_errors, std::nullopt);
     sysfs.set(gpu, "aer_dev_correctable", "TOTAL_ERR_COR 2");
     EXPECT_EQ(slot_of(watch).pcie_errors, 2U);
     sysfs.set(port, port + ":pcie002", "");
-    EXPECT_EQ(slot_of(SlotWatch(sysfs.path(), device)).pcie_errors, 0U);
+    EXPECT_EQ(slot_of(SlotWatch(machine(), device)).pcie_errors, 0U);
 }
 
 TEST_F(WatchedSlot, OnlyErrorsThatRoseCount) {
-    EXPECT_EQ(slot_of(SlotWatch(sysfs.path(), device)).pcie_errors, std::nullopt);
+    EXPECT_EQ(slot_of(SlotWatch(machine(), device)).pcie_errors, std::nullopt);
     sysfs.set(port, "aer_dev_correctable", "TOTAL_ERR_COR 40");
-    const SlotWatch watch(sysfs.path(), device);
+    const SlotWatch watch(machine(), device);
     EXPECT_THAT(codes_after(watch), IsEmpty());
     EXPECT_EQ(slot_of(watch).pcie_errors, 0U);
     sysfs.set(port, "aer_dev_correctable", "TOTAL_ERR_COR 43");
     ASSERT_THAT(codes_after(watch), ElementsAre("pcie_errors"));
     EXPECT_THAT(analysis::judged(result).warnings[0].message, HasSubstr(port));
-    EXPECT_EQ(watch.errors_so_far().value_or(host::PcieErrors{}).corrected, 3U);
+    EXPECT_EQ(watch.errors_so_far(), 3U);
     sysfs.set(port, "aer_dev_correctable", "TOTAL_ERR_COR 1");
     EXPECT_EQ(slot_of(watch).pcie_errors, std::nullopt);
 }
@@ -124,16 +134,19 @@ TEST_F(WatchedSlot, OnlyErrorsThatRoseCount) {
 TEST_F(WatchedSlot, ASmallBarIsWarnedOf) {
     device.vram_bytes = 24 * GiB;
     sysfs.set(gpu, "resource", "0xe0000000 0xefffffff 0x14220c");
-    EXPECT_THAT(codes_after(SlotWatch(sysfs.path(), device)), ElementsAre("no_resizable_bar"));
+    EXPECT_THAT(codes_after(SlotWatch(machine(), device)), ElementsAre("no_resizable_bar"));
     sysfs.set(gpu, "resource", "0x800000000 0xfffffffff 0x14220c");
-    EXPECT_THAT(codes_after(SlotWatch(sysfs.path(), device)), IsEmpty());
+    EXPECT_THAT(codes_after(SlotWatch(machine(), device)), IsEmpty());
 }
 
 TEST_F(WatchedSlot, FarMemoryIsWarnedOf) {
     sysfs.set(gpu, "numa_node", "1");
-    const SlotWatch watch(sysfs.path(), device);
-    EXPECT_EQ(gpu_numa_node(sysfs.path(), device), 1);
-    EXPECT_EQ(gpu_numa_node(sysfs.path(), {.id = device.id}), 1);
+    const SlotWatch watch(machine(), device);
+    for (const auto& listed : {device, results::Device{.id = device.id}}) {
+        auto two_nodes = machine({listed});
+        two_nodes.nodes = {{0, {0}}, {1, {1}}};
+        EXPECT_EQ(choose_targets(two_nodes, {}).at(0).node.value_or(host::NumaNode{}).id, 1);
+    }
     result.options.numa_node = 0;
     EXPECT_THAT(codes_after(watch), ElementsAre("far_numa_node"));
     result.options.numa_node = 1;
@@ -143,7 +156,7 @@ TEST_F(WatchedSlot, FarMemoryIsWarnedOf) {
 }
 
 TEST_F(WatchedSlot, TheUsersWordIsMarked) {
-    const SlotWatch watch(sysfs.path(), device, {"bottom", Attachment::chipset});
+    const SlotWatch watch(machine(), device, {"bottom", Attachment::chipset});
     const auto slot = slot_of(watch);
     EXPECT_EQ(std::tuple(slot.label, slot.attachment, slot.attachment_basis),
               std::tuple("bottom", Attachment::chipset, results::Basis::user));
@@ -154,19 +167,19 @@ TEST_F(WatchedSlot, TheUsersWordIsMarked) {
 
 TEST_F(WatchedSlot, AnIdMatchesOnlyWhereItIsAlone) {
     device.address.reset();
-    EXPECT_EQ(slot_of(SlotWatch(sysfs.path(), device)).link.address, gpu);
+    EXPECT_EQ(slot_of(SlotWatch(machine(), device)).link.address, gpu);
     sysfs.add("0000:02:00.0", "10de:2684", "0300", port);
-    EXPECT_EQ(slot_of(SlotWatch(sysfs.path(), device)).attachment, Attachment::unknown);
+    EXPECT_EQ(slot_of(SlotWatch(machine(), device)).attachment, Attachment::unknown);
 }
 
 TEST_F(WatchedSlot, ADiscreteGpuIsNeverCalledIntegrated) {
     device.address = "0000:00:05.0";
     sysfs.add("0000:00:05.0", "10de:2684", "0300");
-    EXPECT_EQ(slot_of(SlotWatch(sysfs.path(), device)).attachment, Attachment::unknown);
+    EXPECT_EQ(slot_of(SlotWatch(machine(), device)).attachment, Attachment::unknown);
 }
 
 TEST_F(WatchedSlot, ASoftwareDeviceHasNoSlot) {
-    SlotWatch watch(sysfs.path(), software);
+    SlotWatch watch(machine(), software);
     watch.note_load();
     EXPECT_EQ(slot_of(watch), results::Slot{.label = "software"});
     EXPECT_THAT(codes_after(watch), ElementsAre("no_pcie_link"));
@@ -188,10 +201,8 @@ TEST_F(WatchedSlot, ATwinKeptByASchedulerIsMissedOnlyWhenExpected) {
     EXPECT_THAT(visibility({device}), HasSubstr("0000:02:00.0"));
     sysfs.set_driver("0000:02:00.0", "nvidia");
     EXPECT_EQ(visibility({device}), "");
-    check_expected_gpus(1, sysfs.path(), {device, software});
-    EXPECT_THAT(testing::refusal_of([&] {
-                    check_expected_gpus(2, sysfs.path(), {device, software});
-                }),
+    EXPECT_EQ(visibility({device, software}, {.expected = {.gpus = 1}}), "");
+    EXPECT_THAT(visibility({device, software}, {.expected = {.gpus = 2}}),
                 ::testing::AllOf(::testing::StartsWith("4: "), HasSubstr("0000:02:00.0")));
 }
 

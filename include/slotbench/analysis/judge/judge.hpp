@@ -13,6 +13,11 @@ results::Result judged(results::Result result);
 /// What `run` exits with for a judged result.
 ExitCode exit_code_of(const results::Result& result);
 
+/// Of two runs' codes: a failed measurement outweighs a missed expectation.
+inline ExitCode worse_of(ExitCode first, ExitCode second) {
+    return first == ExitCode::failed || second == ExitCode::done ? first : second;
+}
+
 /// The run's one ceiling: the narrowest link of its path under load. Unknown for a tunnel or a placeholder link.
 results::LinkState ceiling_of(const results::Result& result);
 

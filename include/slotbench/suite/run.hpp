@@ -1,0 +1,42 @@
+#pragma once
+
+#include "slotbench/suite/runner.hpp"
+
+namespace slotbench::suite {
+
+/// What the user asked of `run`.
+struct Request {
+    Plan plan;
+    SlotClaims claims;
+    std::optional<std::string> device;
+    std::optional<std::string> numa;
+    results::Expectations expected;
+};
+
+/// Reads --expect-link: "5x16" or "gen5x16". Throws Error(bad_input).
+results::ExpectedLink parse_expected_link(std::string_view text);
+
+/// One result to make: a GPU, measured from one NUMA node.
+struct Target {
+    gpu::DeviceInfo device;
+    std::optional<host::NumaNode> node;
+};
+
+/// Throws Error(no_device) where the GPU that was meant cannot be had, and Error(limit_missed) for --expect-gpus.
+std::vector<Target> choose_targets(const Machine& machine, const Request& request);
+
+/// The node to bind each run to, from --numa (a number or "all") or else the GPU's own. An empty entry is a run left
+/// unbound, because the GPU's node is unknown or out of reach. Throws Error(bad_input) for a node that cannot be used.
+std::vector<std::optional<host::NumaNode>> choose_numa_nodes(const std::optional<std::string>& choice,
+                                                             std::optional<int> gpu_node,
+                                                             const std::vector<host::NumaNode>& nodes);
+
+struct Outcome {
+    results::Result result;      ///< judged, with all that was measured
+    std::optional<Error> error;  ///< what cut it short: a request to stop, a GPU that would not open, a failed save
+};
+
+/// The observer gets judged results to save.
+Outcome measure(const Machine& machine, const Request& request, const Target& target, Observer observer);
+
+}  // namespace slotbench::suite

@@ -1,0 +1,28 @@
+#include "slotbench/suite/machine.hpp"
+
+#include <algorithm>
+
+#include "slotbench/host/machine.hpp"
+
+namespace slotbench::suite {
+
+const results::PciDevice* Machine::on_pci(const results::Device& device) const {
+    if (const auto* found = tree.find(device.address.value_or(""))) {
+        return found;
+    }
+    const auto has_id = [&](const results::PciDevice& each) { return each.id == device.id; };
+    return std::ranges::count_if(tree.devices, has_id) == 1 ? &*std::ranges::find_if(tree.devices, has_id) : nullptr;
+}
+
+Machine read_machine(const std::optional<host::Path>& sysfs) {
+    const std::shared_ptr bus = host::open_pci_bus(sysfs);
+    Machine machine{bus, bus->list(), host::describe_platform(sysfs), host::numa_nodes(sysfs), sysfs.has_value()};
+    try {
+        machine.devices = gpu::find_devices();
+    } catch (const Error& error) {
+        machine.why_no_devices = error;
+    }
+    return machine;
+}
+
+}  // namespace slotbench::suite
