@@ -39,6 +39,7 @@ function(slotbench_notice name file)
 endfunction()
 
 slotbench_notice(asio /usr/share/doc/libasio-dev/copyright)
+slotbench_notice(boost /usr/share/doc/libboost-dev/copyright)
 slotbench_notice(cli11 /usr/share/doc/libcli11-dev/copyright)
 slotbench_notice(fmt /usr/share/doc/libfmt-dev/copyright)
 slotbench_notice(nlohmann-json /usr/share/doc/nlohmann-json3-dev/copyright)

@@ -4,7 +4,7 @@
 # What building and running slotbench needs. Mesa brings lavapipe, for machines without a GPU.
 # shellcheck disable=SC2034
 build_packages=(g++ cmake ninja-build glslang-tools libvulkan-dev libvulkan-volk-dev libcli11-dev libfmt-dev
-    nlohmann-json3-dev rapidjson-dev libutfcpp-dev libasio-dev libmbedtls-dev mesa-vulkan-drivers)
+    nlohmann-json3-dev rapidjson-dev libutfcpp-dev libasio-dev libboost-dev libmbedtls-dev mesa-vulkan-drivers)
 
 as_root() {
     if [[ $EUID -eq 0 ]]; then

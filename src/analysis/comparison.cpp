@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "slotbench/analysis/conditions.hpp"
-#include "slotbench/analysis/identity.hpp"
+#include "slotbench/analysis/judge/judge.hpp"
 
 namespace slotbench::analysis {
 namespace {
@@ -15,6 +16,13 @@ namespace {
 using results::Result;
 using results::Source;
 using Warnings = std::vector<results::Warning>;
+
+/// A missing PCI ID makes no other model.
+bool gpu_models_differ(const Result& a, const Result& b) {
+    const auto first = gpu_of(a);
+    const auto second = gpu_of(b);
+    return first.id.empty() || second.id.empty() ? first.name != second.name : first != second;
+}
 
 Contrast contrast_between(const Result& a, const Result& b) {
     if (!a.device && !b.device) {
@@ -26,7 +34,7 @@ Contrast contrast_between(const Result& a, const Result& b) {
     if (gpu_models_differ(a, b)) {
         return Contrast::gpu_model;
     }
-    if (machine_key(a) != machine_key(b) || (a.source == Source::published) != (b.source == Source::published)) {
+    if (machine_of(a) != machine_of(b) || (a.source == Source::published) != (b.source == Source::published)) {
         return Contrast::machine;
     }
     return is_same_slot(a, b) ? Contrast::same_slot : Contrast::slot;
@@ -42,7 +50,7 @@ void warn_of_contrast(const Result& a, const Result& b, Contrast contrast, Warni
                                                        "the card's. Swap the cards between the slots, and run again.",
                                                        name(a), name(b))});
     }
-    if (machine_key(a) != machine_key(b)) {
+    if (machine_of(a) != machine_of(b)) {
         warnings.push_back({"machine_differs",
                             "The machines differ, so a difference may come from the CPU, the memory or the board."});
     }
@@ -74,10 +82,17 @@ void warn_of_conditions(const Result& a, const Result& b, Warnings& warnings) {
     }
 }
 
-void warn_of_unmatched(const std::vector<std::string>& names, const Pool& pool, Warnings& warnings) {
-    if (!names.empty()) {
-        warnings.push_back({"not_compared", fmt::format("Measured only in {}, and so not compared: {}.", pool.label,
-                                                        fmt::join(names, ", "))});
+/// Names the pool's headlines that met none on the other side.
+void warn_of_unmatched(const Pool& pool, const std::set<const Figure*>& compared, Warnings& warnings) {
+    std::vector<std::string> unmatched;
+    for (const auto& figure : pool.figures) {
+        if (!figure.published && !compared.contains(&figure)) {
+            unmatched.push_back(key_text(figure.key));
+        }
+    }
+    if (!unmatched.empty()) {
+        warnings.push_back({"not_compared", fmt::format("Measured reliably only in {}, and so not compared: {}.",
+                                                        pool.label, fmt::join(unmatched, ", "))});
     }
 }
 
@@ -93,13 +108,15 @@ void add_difference(Comparison& comparison, const Figure& baseline, const Figure
         comparison.warnings.push_back({"sizes_differ", fmt::format("{} was measured at {} bytes against {}.",
                                                                    baseline.key.name, *first_size, *second_size)});
     }
-    const auto& first_memory = baseline.entry().memory;
-    const auto& second_memory = other.entry().memory;
-    if (first_memory && second_memory && first_memory->imported_from != second_memory->imported_from) {
-        comparison.warnings.push_back(
-            {"memory_differs",
-             fmt::format("{} had memory that bypasses the GPU's cache on one side only, which can move it.",
-                         baseline.key.name)});
+    const auto& ours = baseline.method;
+    const auto& theirs = other.method;
+    if (ours != theirs && ours.api == theirs.api && !baseline.published && !other.published) {
+        const auto* what = ours.memory != theirs.memory ? "had memory that bypasses the GPU's cache on one side only"
+                           : ours.clock != theirs.clock ? "was timed by another clock on each side"
+                                                        : "was copied another way on each side";
+        comparison.warnings.emplace_back(ours.memory != theirs.memory ? results::WarningCode("memory_differs")
+                                                                      : results::WarningCode("method_differs"),
+                                         fmt::format("{} {}, which can move it.", baseline.key.name, what));
     }
     comparison.differences.push_back(difference_of(baseline, other));
 }
@@ -112,20 +129,18 @@ bool stands_for(const Figure& published, const Figure& measured) {
 
 /// Of twenty benchmarks on equal slots, one passes a 95 % test by chance. So all share the 5 % (Bonferroni), but for
 /// the main one where the slots differ: that is the question which the user came to ask.
-void decide_announcements(Comparison& comparison) {
+void decide_significance(Comparison& comparison) {
     const double share = 0.05 / static_cast<double>(std::max<std::size_t>(1, comparison.differences.size()));
     for (auto& difference : comparison.differences) {
         const bool stands_alone =
             comparison.differences.size() == 1 ||
             (difference.baseline->key.name == main_benchmark && comparison.contrast != Contrast::same_slot);
-        difference.announced = difference.significant() == true && (stands_alone || difference.chance < share);
+        difference.significant = difference.excludes_zero() == true && (stands_alone || difference.p_value < share);
     }
 }
 
-using FigureIndex = std::map<BenchmarkKey, const Figure*>;
-
-FigureIndex index_of(const Pool& pool) {
-    FigureIndex index;
+std::map<BenchmarkKey, const Figure*> index_of(const Pool& pool) {
+    std::map<BenchmarkKey, const Figure*> index;
     for (const auto& figure : pool.figures) {
         index.emplace(figure.key, &figure);
     }
@@ -155,7 +170,8 @@ std::optional<ChipsetStep> chipset_step(const Comparison& comparison) {
     const auto& far = comparison.other->result().slot;
     if (comparison.contrast != Contrast::slot || !near || !far || !near->chipset_hops ||
         far->attachment != results::Attachment::chipset || near->attachment == results::Attachment::thunderbolt ||
-        far->switch_hops.value_or(0) != near->switch_hops.value_or(0)) {
+        far->switch_hops.value_or(0) != near->switch_hops.value_or(0) || degraded_link(comparison.baseline->result()) ||
+        degraded_link(comparison.other->result())) {
         return std::nullopt;
     }
     const bool whole = *near->chipset_hops == 0;
@@ -177,33 +193,26 @@ Comparison compare_pools(const Pool& baseline, const Pool& other) {
                           contrast_between(baseline.result(), other.result())};
     warn_of_contrast(baseline.result(), other.result(), comparison.contrast, comparison.warnings);
     warn_of_conditions(baseline.result(), other.result(), comparison.warnings);
-    auto unmatched = index_of(other);
-    std::vector<std::string> only_in_baseline;
+    const auto index = index_of(other);
+    std::set<const Figure*> compared;
+    const auto compare = [&](const Figure& first, const Figure& second) {
+        add_difference(comparison, first, second);
+        compared.insert({&first, &second});
+    };
     for (const auto& figure : baseline.figures) {
-        if (const auto match = unmatched.extract(figure.key)) {
-            add_difference(comparison, figure, *match.mapped());
-            continue;
-        }
-        const auto count = comparison.differences.size();
-        for (const auto& candidate : other.figures) {
-            if (stands_for(figure, candidate) || stands_for(candidate, figure)) {
-                add_difference(comparison, figure, candidate);
-                unmatched.erase(candidate.key);
+        if (const auto match = index.find(figure.key); match != index.end()) {
+            compare(figure, *match->second);
+        } else if (baseline.result().source == Source::published || other.result().source == Source::published) {
+            for (const auto& candidate : other.figures) {
+                if (stands_for(figure, candidate) || stands_for(candidate, figure)) {
+                    compare(figure, candidate);
+                }
             }
         }
-        if (!figure.published && comparison.differences.size() == count) {
-            only_in_baseline.push_back(key_text(figure.key));
-        }
     }
-    std::vector<std::string> only_in_other;
-    for (const auto& [key, figure] : unmatched) {
-        if (!figure->published) {
-            only_in_other.push_back(key_text(key));
-        }
-    }
-    warn_of_unmatched(only_in_baseline, baseline, comparison.warnings);
-    warn_of_unmatched(only_in_other, other, comparison.warnings);
-    decide_announcements(comparison);
+    warn_of_unmatched(baseline, compared, comparison.warnings);
+    warn_of_unmatched(other, compared, comparison.warnings);
+    decide_significance(comparison);
     return comparison;
 }
 
@@ -231,7 +240,7 @@ std::vector<Comparison> compare_paths(const Pool& pool) {
                 }
             }
             if (!comparison.differences.empty()) {
-                decide_announcements(comparison);
+                decide_significance(comparison);
                 comparisons.push_back(std::move(comparison));
             }
         }

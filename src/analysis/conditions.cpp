@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
-#include "slotbench/analysis/identity.hpp"
 #include "slotbench/base/sizes.hpp"
 
 namespace slotbench::analysis {
@@ -27,15 +27,6 @@ std::string setting_text(Scalar value) {
     } else {
         return fmt::to_string(value);
     }
-}
-
-template <class T>
-std::string setting_text(const std::vector<T>& values) {
-    std::string text;
-    for (const auto& value : values) {
-        text += (text.empty() ? "" : ",") + setting_text(value);
-    }
-    return setting_text(text);
 }
 
 template <class T>
@@ -89,11 +80,12 @@ std::string interfaces_text(const Result& result) {
 
 }  // namespace
 
-std::vector<Condition> conditions_of(const Result& result) {
+Conditions conditions_of(const Result& result) {
     static const results::Device no_device;
     const auto& device = result.device ? *result.device : no_device;
     const auto& platform = result.platform;
-    std::vector<Condition> conditions{
+    Conditions conditions{
+        {"api_differs", "API", std::string(name_of(device.api))},
         {"driver_differs", "driver", setting_text(device.driver)},
         {"bios_differs", "BIOS", setting_text(platform.bios)},
         {"display_differs", "display use", setting_text(device.drives_display)},
@@ -104,32 +96,21 @@ std::vector<Condition> conditions_of(const Result& result) {
         {"settings_differ", "power plan", setting_text(platform.power_plan)},
         {"interface_differs", "network interface", interfaces_text(result)},
     };
-    results::Options::fields(result.options, [&](const char* key, const auto& member, const auto&... /*rest*/) {
-        conditions.push_back({"options_differ", std::string("option ") + key, setting_text(member)});
-    });
+    std::ranges::move(measuring_options_of(result), std::back_inserter(conditions));
     return conditions;
 }
 
-std::string conditions_key(const Result& result) {
-    std::vector<std::string> values;
-    for (auto& condition : conditions_of(result)) {
-        values.push_back(std::move(condition.value));
-    }
-    return key_from(values);
-}
-
-std::string measuring_options_key(const Result& result) {
-    auto options = result.options;
-    options.quick = false;
-    options.precision_percent.reset();
-    options.duration_s.reset();
-    return conditions_key({.options = options});
-}
-
-std::string method_key(const results::Benchmark& entry) {
-    // A GPU benchmark's headline has one meaning; a host-to-host sweep may lack the usual size.
-    const auto size_bytes = entry.headline && !entry.path.empty() ? entry.headline->size_bytes : std::nullopt;
-    return key_from({setting_text(size_bytes), entry.memory ? entry.memory->imported_from : ""});
+Conditions measuring_options_of(const Result& result) {
+    const auto option = [](const char* key, const auto& value) {
+        return Condition{"options_differ", std::string("option ") + key, setting_text(value)};
+    };
+    const auto& options = result.options;
+    return {option("stride_bytes", options.stride_bytes),
+            option("order", options.order),
+            option("loads", options.loads),
+            option("host_memory", options.host_memory),
+            option("numa_node", options.numa_node),
+            option("no_delay", options.no_delay)};
 }
 
 }  // namespace slotbench::analysis

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "slotbench/analysis/floors.hpp"
 #include "slotbench/stats/estimate.hpp"
 
 namespace slotbench::analysis {
@@ -33,7 +32,7 @@ SideVariance side_variance(const Figure& side, const Figure& opposite) {
         return {variance, variance, runs - 1};
     }
     // The floor is a least value: a wider spread, seen in two runs or on the opposite side, counts instead.
-    const double least = side.within_variance + squared(run_to_run_floor(side.key.name) * side.value);
+    const double least = side.within_variance + squared(side.spec().floor_percent / 100 * side.value);
     const double lent =
         has_measured_spread(opposite) ? opposite.between_variance * squared(side.value / opposite.value) : 0;
     const double excess = std::max(0.0, std::max(side.between_variance, lent) - least);
@@ -41,16 +40,9 @@ SideVariance side_variance(const Figure& side, const Figure& opposite) {
             lent > side.between_variance ? static_cast<double>(opposite.independent_runs - 1) : 1};
 }
 
-/// Two-sided, by Wallace's normal approximation to Student's distribution.
-double chance_beyond(double t, double degrees_of_freedom) {
-    const double z = std::sqrt(degrees_of_freedom * std::log1p(t * t / degrees_of_freedom)) *
-                     (8 * degrees_of_freedom + 1) / (8 * degrees_of_freedom + 3);
-    return std::erfc(z / std::sqrt(2.0));
-}
-
 }  // namespace
 
-std::optional<bool> Difference::significant() const {
+std::optional<bool> Difference::excludes_zero() const {
     return half_width ? std::optional(std::abs(delta) > *half_width) : std::nullopt;
 }
 
@@ -77,7 +69,7 @@ Difference difference_of(const Figure& baseline, const Figure& other) {
     const double degrees_of_freedom =
         terms > 0 ? std::min(squared(variance) / terms, as_good_as_known) : as_good_as_known;
     difference.half_width = stats::student_t_95(degrees_of_freedom) * std::sqrt(variance);
-    difference.chance = chance_beyond(difference.delta / std::sqrt(variance), degrees_of_freedom);
+    difference.p_value = stats::two_sided_p(difference.delta / std::sqrt(variance), degrees_of_freedom);
     return difference;
 }
 

@@ -1,8 +1,7 @@
 #include "slotbench/analysis/identity.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <span>
 #include <tuple>
 
 namespace slotbench::analysis {
@@ -11,22 +10,11 @@ namespace {
 using results::Attachment;
 using results::Result;
 
-int distance_of(Attachment attachment) {
-    switch (attachment) {
-        case Attachment::cpu:
-        case Attachment::integrated:
-            return 0;
-        case Attachment::northbridge:
-            return 1;
-        case Attachment::pcie_switch:
-            return 2;
-        case Attachment::chipset:
-            return 4;
-        case Attachment::thunderbolt:
-            return 5;
-        default:
-            return 3;
-    }
+auto distance_of(Attachment attachment) {
+    using enum Attachment;
+    constexpr std::array nearest_first{cpu, northbridge, pcie_switch, unknown, chipset, thunderbolt};
+    const auto ranked = attachment == integrated ? cpu : attachment == virtual_machine ? unknown : attachment;
+    return std::ranges::find(nearest_first, ranked) - nearest_first.begin();
 }
 
 auto nearness_of(const Result& result) {
@@ -38,105 +26,76 @@ auto nearness_of(const Result& result) {
                       far_node, -slot.link.best.gb_per_s().value_or(0), -slot.link.load.gb_per_s().value_or(0));
 }
 
-std::string gpu_id(const Result& result) {
-    return result.device ? result.device->id.value_or("") : "";
-}
-
-/// Below the root port, bus numbers change when any other card is added.
-std::string ports_key(const results::Slot& slot) {
-    constexpr std::size_t device_and_function = 4;
-    std::vector<std::string> ports{slot.path.front().address};
-    for (const auto& function : slot.path) {
-        const auto& address = function.address;
-        ports.push_back(address.substr(address.size() - std::min(address.size(), device_and_function)));
-    }
-    return key_from(ports);
-}
-
 bool hides_its_slot(const results::Slot& slot) {
     return slot.attachment == Attachment::virtual_machine || slot.path.size() < 2;
 }
 
 }  // namespace
 
-std::string key_from(const std::vector<std::string>& parts) {
-    std::string key;
-    for (const auto& part : parts) {
-        key += std::to_string(part.size()) + ':' + part;
-    }
-    return key;
-}
-
-std::string machine_key(const Result& result) {
+Machine machine_of(const Result& result) {
     const auto& platform = result.platform;
-    const auto machine = platform.machine.value_or("");
-    // A live USB stick, or a name given with --machine, can follow its owner to another board.
-    return key_from(
-        {machine, machine.empty() ? platform.name : "", platform.board.value_or(""), platform.cpu.value_or("")});
+    const auto id = platform.machine.value_or("");
+    return {id, id.empty() ? platform.name : "", platform.board.value_or(""), platform.cpu.value_or("")};
 }
 
-std::string gpu_model(const Result& result) {
-    return result.device ? result.device->name : "";
+GpuModel gpu_of(const Result& result) {
+    return result.device ? GpuModel{result.device->name, result.device->id.value_or("")} : GpuModel{};
 }
 
-std::string gpu_key(const Result& result) {
-    return key_from({gpu_model(result), gpu_id(result)});
-}
-
-std::string gpu_model_and_id(const Result& result) {
-    return gpu_model(result) + (gpu_id(result).empty() ? "" : " [" + gpu_id(result) + "]");
-}
-
-bool gpu_models_differ(const Result& a, const Result& b) {
-    return gpu_model(a) != gpu_model(b) || (!gpu_id(a).empty() && !gpu_id(b).empty() && gpu_id(a) != gpu_id(b));
-}
-
-std::string hardware_key(const Result& result) {
+Hardware hardware_of(const Result& result) {
     const auto& platform = result.platform;
-    return key_from({platform.name, platform.board.value_or(""), platform.cpu.value_or(""), gpu_key(result)});
+    return {{"", platform.name, platform.board.value_or(""), platform.cpu.value_or("")}, gpu_of(result)};
 }
 
-std::string group_key(const Result& result) {
-    return key_from({machine_key(result), gpu_key(result), std::string(name_of(result.source))});
+Position position_of(const Result& result) {
+    const auto address = result.device ? result.device->address.value_or("") : "";
+    Position position{address.empty() ? slot_name(result) : address};
+    for (const auto& function : result.slot ? std::span(result.slot->path) : std::span<const results::PciDevice>()) {
+        // Below the root port, bus numbers change when any other card is added.
+        position.ports.push_back(function.address.substr(position.ports.empty() ? 0 : function.address.rfind(':') + 1));
+    }
+    return position;
 }
 
-std::string slot_key(const Result& result) {
-    std::vector<std::string> parts{result.device ? result.device->address.value_or("") : ""};
-    if (!result.slot) {
-        return key_from(parts);
-    }
-    for (const auto& function : result.slot->path) {
-        parts.push_back(function.address + " " + function.id);
-    }
-    if (result.slot->path.empty()) {
-        parts.insert(parts.end(), {result.slot->label, std::string(name_of(result.slot->attachment)),
-                                   std::to_string(result.slot->chipset_hops.value_or(0)),
-                                   std::to_string(result.slot->switch_hops.value_or(0))});
-    }
-    return key_from(parts);
+Method method_of(const Result& result, const results::Benchmark& entry) {
+    const std::string queue = !entry.queue ? "" : entry.queue->transfer_only ? "transfer queue" : "general queue";
+    return {result.device ? result.device->api : results::Api::vulkan, entry.memory ? entry.memory->imported_from : "",
+            queue + (entry.copied_as_images == true ? " with image copies" : ""),
+            entry.clock == "host" ? "host" : "GPU"};
 }
 
 bool is_same_slot(const Result& a, const Result& b) {
-    if (!a.slot || !b.slot || a.slot->path.empty() || b.slot->path.empty()) {
-        return slot_key(a) == slot_key(b);
+    if (!a.slot || !b.slot) {
+        return !a.slot && !b.slot && position_of(a) == position_of(b);
     }
     const auto& first = *a.slot;
     const auto& second = *b.slot;
+    if (first.path.empty() || second.path.empty()) {
+        return position_of(a) == position_of(b) && first.label == second.label &&
+               first.attachment == second.attachment &&
+               first.chipset_hops.value_or(0) == second.chipset_hops.value_or(0);
+    }
     const bool both_stated =
         first.attachment_basis == results::Basis::user && second.attachment_basis == results::Basis::user;
     const bool told_apart = (both_stated && first.attachment != second.attachment) ||
                             ((hides_its_slot(first) || hides_its_slot(second)) && first.label != second.label);
-    return !told_apart && ports_key(first) == ports_key(second);
+    return !told_apart && position_of(a).ports == position_of(b).ports;
+}
+
+std::string gpu_model(const Result& result) {
+    return gpu_of(result).name;
+}
+
+std::string gpu_model_and_id(const Result& result) {
+    const auto [name, id] = gpu_of(result);
+    return id.empty() ? name : name + " [" + id + "]";
 }
 
 std::string slot_name(const Result& result) {
     if (!result.slot) {
         return result.device ? "unknown slot" : "host to host";
     }
-    if (!result.slot->label.empty()) {
-        return result.slot->label;
-    }
-    return std::string(name_of(result.slot->attachment)) + " slot";
+    return result.slot->label.empty() ? std::string(name_of(result.slot->attachment)) + " slot" : result.slot->label;
 }
 
 std::string platform_name(const Result& result) {

@@ -5,8 +5,6 @@
 #include <set>
 
 #include "slotbench/analysis/conditions.hpp"
-#include "slotbench/analysis/floors.hpp"
-#include "slotbench/analysis/identity.hpp"
 #include "slotbench/stats/order.hpp"
 
 namespace slotbench::analysis {
@@ -18,103 +16,73 @@ constexpr double deviation_per_mad = 1.4826;
 constexpr double least_effect = 0.1;
 constexpr double least_effect_in_floors = 3;
 
-struct Reading {
-    const Run* run;
-    const results::Benchmark* benchmark;
-    double value;
-    bool lower_is_better;
-};
-
-/// The readings of one benchmark in one position, by GPU.
-using Cohort = std::map<std::size_t, std::vector<Reading>>;
-
 /// Driver and BIOS are left out, since a stray one is what the user is looking for.
-std::string position_key(const results::Result& result) {
-    const auto address = result.device ? result.device->address.value_or("") : "";
-    return key_from({hardware_key(result), address.empty() ? slot_name(result) : address,
-                     std::string(name_of(result.source)), measuring_options_key(result)});
-}
+using CohortKey = std::tuple<std::string, std::string, Method, Position, Hardware, results::Source, Conditions>;
+using Cohort = std::vector<std::pair<const Run*, Figure>>;
 
-/// Where times are equal or missing, the middle one.
-Reading newest_reading(std::vector<Reading> readings) {
-    const auto time_of = [](const Reading& reading) { return reading.run->result.time; };
-    const auto newest = time_of(std::ranges::max(readings, {}, time_of));
-    std::erase_if(readings, [&](const Reading& reading) { return time_of(reading) != newest; });
-    std::ranges::sort(readings, {}, &Reading::value);
-    return readings[readings.size() / 2];
-}
-
-void judge_cohort(const Cohort& cohort, std::vector<Outlier>& outliers, std::set<std::size_t>& outlying) {
-    std::vector<std::pair<std::size_t, Reading>> newest;
+void judge_cohort(const Cohort& cohort, std::vector<Outlier>& outliers) {
     std::vector<double> values;
-    for (const auto& [gpu, readings] : cohort) {
-        values.push_back(newest.emplace_back(gpu, newest_reading(readings)).second.value);
-    }
+    std::ranges::transform(cohort, std::back_inserter(values), [](const auto& each) { return each.second.value; });
     const double median = stats::median(values);
     const double deviation = stats::median_absolute_deviation(values);
-    for (const auto& [gpu, reading] : newest) {
-        const double worse = reading.lower_is_better ? reading.value - median : median - reading.value;
-        const double effect =
-            std::max(least_effect, least_effect_in_floors * run_to_run_floor(reading.benchmark->name));
+    for (const auto& [run, figure] : cohort) {
+        const double worse = figure.lower_is_better() ? figure.value - median : median - figure.value;
+        const double effect = std::max(least_effect, least_effect_in_floors * figure.spec().floor_percent / 100);
         if (worse > least_deviations * deviation_per_mad * deviation && worse > effect * median) {
-            outliers.push_back(
-                {reading.run, reading.benchmark, reading.value, median, deviation, values.size(), worse / median});
-            outlying.insert(gpu);
+            outliers.push_back({run, &figure.entry(), figure.value, median, deviation, values.size(), worse / median});
         }
     }
+}
+
+/// Files that name no machine can only be taken for a machine each.
+auto gpu_key(const Run& run) {
+    const auto machine = machine_of(run.result);
+    return std::tuple(machine.id.empty() ? run.file : "", machine, position_of(run.result));
 }
 
 }  // namespace
 
 Survey survey_of(std::span<const Run> runs) {
-    std::map<std::string, std::size_t> gpu_numbers;
-    std::map<std::size_t, const Run*> unjudged;
-    std::map<std::string, Cohort> cohorts;
-    std::map<std::pair<std::size_t, std::string>, Failure> newest_attempts;
+    std::map<decltype(gpu_key({})), const Run*> unjudged;
+    std::map<std::pair<decltype(gpu_key({})), std::string>, Failure> newest;
     for (const auto& run : runs) {
-        const auto& result = run.result;
-        if (!result.device || result.source == results::Source::published) {
-            continue;
-        }
-        // Files that name no machine can only be taken for a machine each.
-        const auto machine = result.platform.machine.value_or("").empty() ? run.file : machine_key(result);
-        const auto name = key_from({machine, result.device->address.value_or(slot_name(result))});
-        const auto gpu = gpu_numbers.try_emplace(name, gpu_numbers.size()).first->second;
-        unjudged.emplace(gpu, &run);
-        for (const auto& entry : result.benchmarks) {
-            auto& newest = newest_attempts[{gpu, entry.name}];
-            if (newest.run == nullptr || std::tuple(result.time, entry.went_wrong()) >
-                                             std::tuple(newest.run->result.time, newest.benchmark->went_wrong())) {
-                newest = {&run, &entry};
+        if (run.result.device && run.result.source != results::Source::published) {
+            unjudged.emplace(gpu_key(run), &run);
+            for (const auto& entry : run.result.benchmarks) {
+                auto& known = newest.try_emplace({gpu_key(run), entry.name}, Failure{&run, &entry}).first->second;
+                if (std::tuple(run.result.time, entry.went_wrong()) >
+                    std::tuple(known.run->result.time, known.benchmark->went_wrong())) {
+                    known = {&run, &entry};
+                }
             }
-        }
-        const auto position = position_key(result);
-        for (const auto& figure : pool_of({&run}).figures) {
-            cohorts[key_from({figure.key.name, figure.unit()}) + position][gpu].push_back(
-                {&run, &figure.entry(), figure.value, figure.lower_is_better()});
         }
     }
     Survey survey;
-    for (const auto& [key, attempt] : newest_attempts) {
+    std::map<CohortKey, Cohort> cohorts;
+    for (const auto& [key, attempt] : newest) {
+        const auto& result = attempt.run->result;
         if (attempt.benchmark->went_wrong()) {
             survey.failures.push_back(attempt);
+        } else if (const auto pool = pool_of({attempt.run}); const auto* figure = pool.find(key.second)) {
+            cohorts[{key.second, figure->unit(), figure->method, position_of(result), hardware_of(result),
+                     result.source, measuring_options_of(result)}]
+                .emplace_back(attempt.run, *figure);
         }
     }
-    std::set<std::size_t> outlying;
     for (const auto& [key, cohort] : cohorts) {
         if (cohort.size() >= least_peers) {
-            judge_cohort(cohort, survey.outliers, outlying);
-            for (const auto& [gpu, readings] : cohort) {
-                unjudged.erase(gpu);
+            judge_cohort(cohort, survey.outliers);
+            for (const auto& [run, figure] : cohort) {
+                survey.judged_gpus += unjudged.erase(gpu_key(*run));
             }
         }
     }
     std::ranges::stable_sort(survey.outliers, std::greater(), &Outlier::slowdown);
-    survey.judged_gpus = gpu_numbers.size() - unjudged.size();
-    survey.outlying_gpus = outlying.size();
-    for (const auto& [gpu, run] : unjudged) {
-        survey.unjudged.push_back(run);
+    std::set<decltype(gpu_key({}))> outlying;
+    for (const auto& outlier : survey.outliers) {
+        survey.outlying_gpus += outlying.insert(gpu_key(*outlier.run)).second ? 1 : 0;
     }
+    std::ranges::transform(unjudged, std::back_inserter(survey.unjudged), [](const auto& each) { return each.second; });
     return survey;
 }
 

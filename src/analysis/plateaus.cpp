@@ -1,4 +1,4 @@
-#include "slotbench/analysis/plateaus.hpp"
+#include "slotbench/analysis/findings.hpp"
 
 #include <algorithm>
 

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "slotbench/analysis/conditions.hpp"
-#include "slotbench/analysis/identity.hpp"
+#include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/stats/estimate.hpp"
 
 namespace slotbench::analysis {
@@ -26,41 +26,31 @@ std::optional<double> half_width_of(const Point& point) {
     return point.samples.empty() ? std::nullopt : stats::estimate(point.samples).half_width;
 }
 
-struct Spread {
-    double mean = 0;
-    std::size_t independent_runs = 0;
-    double within_variance = 0;
-    double between_variance = 0;
-};
-
-Spread spread_of(const Points& points) {
+/// Fills in the figure's value, interval and variances from the same point of several runs.
+void average(const Points& points, Figure& figure) {
     std::vector<double> values;
     std::set<std::pair<double, std::optional<results::Interval>>> distinct;
     for (const auto* point : points) {
         values.push_back(point->value.value_or(0));
         distinct.emplace(values.back(), point->ci95);
+        figure.within_variance +=
+            std::pow(half_width_of(*point).value_or(0) / normal_95, 2) / static_cast<double>(points.size());
     }
-    Spread spread{.mean = stats::mean(values), .independent_runs = distinct.size()};
-    spread.between_variance = distinct.size() > 1 ? stats::variance(values) : 0;
-    for (const auto* point : points) {
-        const double error = half_width_of(*point).value_or(0) / normal_95;
-        spread.within_variance += error * error / static_cast<double>(points.size());
+    figure.point = *points.front();
+    figure.point.samples = std::vector<double>();
+    figure.value = values.front();
+    figure.independent_runs = distinct.size();
+    if (const auto count = static_cast<double>(distinct.size()); count > 1) {
+        figure.between_variance = stats::variance(values);
+        const double half_width = std::max(stats::student_t_95(count - 1) * std::sqrt(figure.between_variance / count),
+                                           normal_95 * std::sqrt(figure.within_variance / count));
+        figure.point.value = figure.value = stats::mean(values);
+        figure.point.ci95 = results::Interval{figure.value - half_width, figure.value + half_width};
+        figure.point.range.reset();
     }
-    return spread;
-}
-
-Point merged_point(const Points& points, const Spread& spread) {
-    auto point = *points.front();
-    point.samples = std::vector<double>();
-    if (spread.independent_runs > 1) {
-        const auto count = static_cast<double>(spread.independent_runs);
-        const double half_width = std::max(stats::student_t_95(count - 1) * std::sqrt(spread.between_variance / count),
-                                           normal_95 * std::sqrt(spread.within_variance / count));
-        point.value = spread.mean;
-        point.ci95 = results::Interval{spread.mean - half_width, spread.mean + half_width};
-        point.range.reset();
+    if (figure.published) {
+        figure.point.ci95.reset();
     }
-    return point;
 }
 
 void summarise_figure(Figure& figure) {
@@ -68,39 +58,35 @@ void summarise_figure(Figure& figure) {
     for (const auto* entry : figure.entries) {
         headlines.push_back(&entry->headline.value());
     }
-    const auto spread = spread_of(headlines);
-    figure.point = merged_point(headlines, spread);
-    figure.value = figure.point.value.value_or(spread.mean);
-    figure.independent_runs = spread.independent_runs;
-    figure.within_variance = spread.within_variance;
-    figure.between_variance = spread.between_variance;
-    if (figure.published) {
-        figure.point.ci95.reset();
-    }
+    average(headlines, figure);
 }
 
 std::string loaded_link_text(const results::Result& result) {
     return result.slot ? format_link(result.slot->link.load) : "";
 }
 
-std::string pool_key(const results::Result& result) {
+auto pool_key(const results::Result& result) {
     // A label of the user's may stand for what no tool can see, such as a riser; a platform's name, for a peer.
-    return key_from({slot_key(result), slot_name(result), conditions_key(result),
-                     result.slot ? format_link(result.slot->link.best) : result.platform.name,
-                     loaded_link_text(result)});
+    const auto attachment = result.slot ? result.slot->attachment : results::Attachment::unknown;
+    return std::tuple(position_of(result), slot_name(result), attachment, conditions_of(result),
+                      result.slot ? format_link(result.slot->link.best) : result.platform.name,
+                      loaded_link_text(result), degraded_link(result).has_value());
 }
 
 /// The runs of a pool in the making. Runs of different benchmarks may join it, but not of one by different methods.
 struct Members {
     std::vector<const Run*> runs;
-    std::map<BenchmarkKey, std::string> methods;
+    /// A GPU benchmark's headline has one meaning, but a host-to-host sweep may lack the usual size.
+    std::map<BenchmarkKey, std::pair<Method, std::optional<std::uint64_t>>> methods;
 
     bool admit(const Run& run) {
-        std::map<BenchmarkKey, std::string> own;
+        decltype(methods) own;
         for (const auto& entry : run.result.benchmarks) {
             if (entry.headline) {
-                const auto& [key, method] =
-                    *own.try_emplace({entry.name, entry.path, entry.direction}, method_key(entry)).first;
+                const auto size_bytes = entry.path.empty() ? std::nullopt : entry.headline->size_bytes;
+                const auto& [key, method] = *own.try_emplace({entry.name, entry.path, entry.direction},
+                                                             method_of(run.result, entry), size_bytes)
+                                                 .first;
                 if (const auto known = methods.find(key); known != methods.end() && known->second != method) {
                     return false;
                 }
@@ -125,9 +111,7 @@ std::vector<std::string> traits_of(const Pool& pool) {
         constexpr std::size_t longest_shown = 32;
         traits.push_back(condition.value.size() > longest_shown ? "" : condition.name + " " + condition.value);
     }
-    const auto imported = [](const Figure& figure) {
-        return figure.entry().memory && !figure.entry().memory->imported_from.empty();
-    };
+    const auto imported = [](const Figure& figure) { return !figure.method.memory.empty(); };
     traits.emplace_back(std::ranges::any_of(pool.figures, imported) ? "CUDA's memory" : "Vulkan's memory");
     return traits;
 }
@@ -158,7 +142,8 @@ void tell_apart(const std::vector<Pool*>& namesakes) {
 }  // namespace
 
 bool Figure::lower_is_better() const {
-    const auto better = entry().better;
+    // A benchmark from a later release is not in the table.
+    const auto better = spec().better == results::Better::unknown ? entry().better : spec().better;
     return better == results::Better::unknown ? !unit().ends_with("/s") : better == results::Better::lower;
 }
 
@@ -196,7 +181,9 @@ std::vector<Point> curve_of(const Figure& figure) {
     std::vector<Point> curve;
     curve.reserve(by_position.size());
     for (const auto& [position, points] : by_position) {
-        curve.push_back(merged_point(points, spread_of(points)));
+        Figure merged;
+        average(points, merged);
+        curve.push_back(std::move(merged.point));
     }
     return curve;
 }
@@ -205,29 +192,34 @@ Pool pool_of(std::vector<const Run*> runs) {
     Pool pool{.runs = std::move(runs)};
     pool.label = slot_name(pool.result());
     std::map<BenchmarkKey, std::size_t> places;
-    std::set<std::tuple<std::size_t, std::optional<std::string>, std::optional<std::uint64_t>, std::optional<double>,
+    std::map<BenchmarkKey, Figure> doubted;
+    std::set<std::tuple<BenchmarkKey, std::optional<std::string>, std::optional<std::uint64_t>, std::optional<double>,
                         std::optional<results::Interval>>>
-        taken;
+        taken;  // so that a copy of a file counts once
     for (const auto* run : pool.runs) {
-        for (const auto& entry : run->result.benchmarks) {
-            if (entry.status != results::Status::measured || !entry.headline || !usable_value(*entry.headline)) {
+        const auto& result = run->result;
+        for (const auto& entry : result.benchmarks) {
+            const BenchmarkKey key{entry.name, entry.path, entry.direction};
+            if (entry.status != results::Status::measured || !entry.headline || !usable_value(*entry.headline) ||
+                !taken.emplace(key, result.time, result.seed, entry.headline->value, entry.headline->ci95).second) {
                 continue;
             }
-            const auto [place, is_new] = places.try_emplace({entry.name, entry.path, entry.direction}, places.size());
-            if (!taken
-                     .emplace(place->second, run->result.time, run->result.seed, entry.headline->value,
-                              entry.headline->ci95)
-                     .second) {
-                continue;  // a copy of a file
-            }
-            if (is_new) {
-                pool.figures.push_back({.key = place->first,
-                                        .entries = {&entry},
-                                        .published = run->result.source == results::Source::published});
+            Figure alone{.key = key,
+                         .entries = {&entry},
+                         .published = result.source == results::Source::published,
+                         .method = method_of(result, entry),
+                         .doubt = result.doubt(entry)};
+            if (alone.doubt != nullptr) {
+                doubted[key] = std::move(alone);
+            } else if (const auto [place, is_new] = places.try_emplace(key, places.size()); is_new) {
+                pool.figures.push_back(std::move(alone));
             } else if (auto& figure = pool.figures[place->second]; entry.unit == figure.unit()) {
                 figure.entries.push_back(&entry);
             }
         }
+    }
+    for (auto& [key, figure] : doubted) {
+        summarise_figure(pool.unreliable.emplace_back(std::move(figure)));
     }
     std::ranges::for_each(pool.figures, summarise_figure);
     return pool;
@@ -235,7 +227,7 @@ Pool pool_of(std::vector<const Run*> runs) {
 
 std::vector<Pool> pools_of(std::vector<const Run*> runs) {
     std::ranges::stable_sort(runs, [](const Run* a, const Run* b) { return a->result.time < b->result.time; });
-    std::map<std::string, std::vector<std::size_t>> places;
+    std::map<decltype(pool_key({})), std::vector<std::size_t>> places;
     std::vector<Members> members;
     for (const auto* run : runs) {
         auto& fitting = places[pool_key(run->result)];

@@ -1,4 +1,4 @@
-#include "slotbench/analysis/published.hpp"
+#include "slotbench/analysis/study.hpp"
 
 #include "slotbench/results/json.hpp"
 

@@ -8,7 +8,6 @@
 #include <set>
 
 #include "slotbench/cli/console.hpp"
-#include "slotbench/cli/result_search.hpp"
 #include "slotbench/host/affinity.hpp"
 #include "slotbench/host/process.hpp"
 #include "slotbench/results/json.hpp"
@@ -58,15 +57,11 @@ void read_in_parallel(std::vector<InputFile>& files) {
 /// A file that two arguments reach must not count as two runs.
 void drop_repeated_files(std::vector<InputFile>& files) {
     std::set<host::Path> seen;
-    std::vector<InputFile> distinct;
-    for (auto& file : files) {
+    std::erase_if(files, [&](const InputFile& file) {
         std::error_code error;
         const auto real = std::filesystem::canonical(file.path, error);
-        if (seen.insert(error ? file.path : real).second) {
-            distinct.push_back(std::move(file));
-        }
-    }
-    files = std::move(distinct);
+        return !seen.insert(error ? file.path : real).second;
+    });
 }
 
 }  // namespace

@@ -1,12 +1,12 @@
-#include "slotbench/cli/result_search.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "slotbench/base/text.hpp"
 #include "slotbench/cli/console.hpp"
+#include "slotbench/cli/result_input.hpp"
 #include "slotbench/host/process.hpp"
 
 namespace slotbench::cli {
@@ -63,19 +63,11 @@ std::vector<host::Path> find_json_files(const host::Path& folder) {
 
 std::vector<host::Path> newest_json_files(const host::Path& folder) {
     std::error_code ignored;
-    std::vector<std::pair<std::filesystem::file_time_type, host::Path>> dated;
-    for (const auto& entry : visible_entries(folder, ignored)) {
-        if (is_json_file(entry)) {
-            dated.emplace_back(entry.last_write_time(ignored), entry.path());
-        }
-    }
-    std::sort(dated.rbegin(), dated.rend());
-    std::vector<host::Path> files;
-    files.reserve(dated.size());
-    for (auto& [time, path] : dated) {
-        files.push_back(std::move(path));
-    }
-    return files;
+    auto entries = visible_entries(folder, ignored);
+    std::erase_if(entries, std::not_fn(is_json_file));
+    std::ranges::stable_sort(entries, std::greater(),
+                             [&](const auto& entry) { return entry.last_write_time(ignored); });
+    return {entries.begin(), entries.end()};
 }
 
 }  // namespace slotbench::cli

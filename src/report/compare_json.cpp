@@ -1,11 +1,8 @@
-#include <fmt/format.h>
-
-#include <charconv>
-
 #include "slotbench/report/compare_output.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/warnings.hpp"
 #include "slotbench/results/json_fields.hpp"
+#include "slotbench/results/sampled.hpp"
 
 namespace slotbench::report {
 namespace {
@@ -14,9 +11,7 @@ using results::Json;
 
 /// Without the dust that binary subtraction leaves: 569.7, not 569.7000000000001.
 double without_dust(double value) {
-    const auto text = fmt::format("{:.10g}", value);
-    std::from_chars(text.data(), text.data() + text.size(), value);
-    return value;
+    return results::rounded(value, 10);
 }
 
 Json files_json(const std::vector<const analysis::Run*>& runs) {
@@ -50,8 +45,8 @@ Json difference_json(const analysis::Comparison& comparison, const analysis::Dif
     json["delta_ci95"] =
         margin ? Json::array({without_dust(difference.delta - *margin), without_dust(difference.delta + *margin)})
                : Json();
-    json["significant"] = results::encode(difference.significant());
-    json["announced"] = difference.announced;
+    json["significant"] = results::encode(difference.excludes_zero());
+    json["announced"] = difference.significant;
     json["ratio"] = without_dust(difference.ratio());
     json["worse_percent"] = without_dust(100 * difference.worse_by());
     json["approximate"] = difference.approximate();

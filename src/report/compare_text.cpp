@@ -5,6 +5,7 @@
 #include "slotbench/base/text.hpp"
 #include "slotbench/report/compare_output.hpp"
 #include "slotbench/report/findings.hpp"
+#include "slotbench/report/numbers.hpp"
 #include "slotbench/report/tables.hpp"
 #include "slotbench/report/wording.hpp"
 
@@ -80,15 +81,23 @@ std::string study_text(const analysis::Study& study) {
 }
 
 std::string comparisons_text(const analysis::Group& group) {
-    Findings findings;
-    for (const auto& comparison : group.comparisons) {
-        std::ranges::move(comparison_findings(comparison), std::back_inserter(findings));
-    }
-    return terminal_group(group, findings);
+    return terminal_group(group, worded(analysis::findings_between_slots(group), group.pools.size() > 1));
 }
 
 std::string survey_text(const analysis::Survey& survey) {
     return terminal_table(outlier_table(survey), "");
+}
+
+std::string breach_text(const analysis::Breach& breach, double limit) {
+    if (const auto* entry = breach.failed) {
+        return fmt::format("{}, {}: {} failed: {}", breach.group->title, breach.pool->label,
+                           analysis::key_text({entry->name, entry->path, entry->direction}), entry->what_went_wrong());
+    }
+    const auto& difference = *breach.difference;
+    return fmt::format("{}, {}: {} is {} worse, above the limit of {:g} %{}.", breach.group->title,
+                       comparison_heading(*breach.comparison), benchmark_label(difference.other->key),
+                       format_percent(difference.worse_by()), 100 * limit,
+                       difference.excludes_zero() == false ? ", though within noise" : "");
 }
 
 }  // namespace slotbench::report

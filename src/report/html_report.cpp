@@ -139,7 +139,7 @@ std::vector<const analysis::Group*> groups_to_show(const analysis::Study& study)
             double worst = 0;
             for (const auto& comparison : group->comparisons) {
                 for (const auto& difference : comparison.differences) {
-                    worst = std::max(worst, difference.announced ? difference.worse_by() : 0);
+                    worst = std::max(worst, difference.significant ? difference.worse_by() : 0);
                 }
             }
             return worst;

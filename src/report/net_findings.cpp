@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "slotbench/analysis/published.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/numbers.hpp"
@@ -10,11 +9,6 @@
 
 namespace slotbench::report {
 namespace {
-
-const analysis::Figure* figure_at(const analysis::Pool& pool, const analysis::BenchmarkKey& key) {
-    const auto found = std::ranges::find(pool.figures, key, &analysis::Figure::key);
-    return found == pool.figures.end() ? nullptr : &*found;
-}
 
 std::string at_message_size(const results::Point& point) {
     return point.size_bytes ? " with " + format_size(*point.size_bytes) + " messages" : "";
@@ -50,83 +44,42 @@ std::string cost_evidence(const results::Point& headline) {
     return text;
 }
 
-Finding throughput_finding(const analysis::Pool& pool, const analysis::Figure& stream) {
-    auto statement = fmt::format("{} carries {}{}", stream.key.path.empty() ? "TCP" : stream.key.path,
-                                 figure_text(stream), at_message_size(stream.point));
-    const auto* loopback = figure_at(pool, {stream.key.name, "loopback", stream.key.direction});
-    if (loopback != nullptr && loopback != &stream && loopback->unit() == stream.unit()) {
-        statement += fmt::format(", {} of loopback's rate", format_percent(stream.value / loopback->value));
-    }
-    return {"net_throughput", statement + ".", sweep_evidence(stream) + cost_evidence(stream.point)};
-}
-
-std::optional<double> cpu_at_both_ends(const analysis::Figure* figure) {
-    const auto cost = figure == nullptr ? std::nullopt : figure->point.net;
-    if (!cost || !(cost->sender_cpu_us_per_kib > 0.0) || !(cost->receiver_cpu_us_per_kib > 0.0)) {
-        return std::nullopt;
-    }
-    return cost->sender_cpu_us_per_kib.value_or(0) + cost->receiver_cpu_us_per_kib.value_or(0);
-}
-
-std::optional<Finding> raw_frames_finding(const analysis::Pool& pool, const analysis::Figure& stream) {
-    const auto* raw = figure_at(pool, {"net-raw", stream.key.path, stream.key.direction});
-    const auto with_tcp = cpu_at_both_ends(&stream);
-    const auto without = cpu_at_both_ends(raw);
-    if (raw == nullptr || !with_tcp || !without) {
-        return std::nullopt;
-    }
-    return Finding{
-        "net_raw",
-        fmt::format("Without TCP/IP, {} takes about {} times the CPU time for each KiB.", stream.key.path,
-                    format_margin(*without / *with_tcp)),
-        fmt::format("Raw frames carry {} for {} µs per KiB at both ends together; TCP carries {} for {} µs.",
-                    figure_text(*raw), format_margin(*without), figure_text(stream), format_margin(*with_tcp))};
-}
-
-std::optional<Finding> history_finding(const analysis::Figure& stream) {
-    std::vector<std::string> systems;
-    double fastest = 0;
-    for (const auto& group : analysis::published_study()) {
-        const auto* published = group.pools.front().find(stream.key.name);
-        if (published != nullptr && published->unit() == stream.unit() &&
-            published->point.size_bytes == stream.point.size_bytes) {
-            systems.push_back(group.title + ": " + figure_text(*published));
-            fastest = std::max(fastest, published->value);
-        }
-    }
-    if (systems.empty()) {
-        return std::nullopt;
-    }
-    return Finding{"standing",
-                   fmt::format("{} runs at about {} times the rate of the faster of IDT's PCIe interconnects.",
-                               stream.key.path, format_margin(stream.value / fastest)),
-                   fmt::format("Historical figures, published for x4 links{}. {}.", at_message_size(stream.point),
-                               fmt::join(systems, "; "))};
+double cpu_at_both_ends(const analysis::Figure& figure) {
+    const auto cost = figure.point.net.value_or(results::NetCost{});
+    return cost.sender_cpu_us_per_kib.value_or(0) + cost.receiver_cpu_us_per_kib.value_or(0);
 }
 
 }  // namespace
 
-Findings net_findings(const analysis::Pool& pool) {
-    constexpr std::size_t most_paths = 6;
-    std::vector<const analysis::Figure*> streams;
-    for (const auto& figure : pool.figures) {
-        if (figure.key.name == "net-stream" && !figure.published && streams.size() < most_paths) {
-            streams.push_back(&figure);
-        }
+Finding net_finding(const analysis::Finding& finding) {
+    const auto& figure = *finding.figures.front();
+    const auto& beside = *finding.figures.back();  // loopback for a peer, or TCP for raw frames
+    if (finding.topic == analysis::Topic::net_throughput) {
+        return {
+            "net_throughput",
+            fmt::format(
+                "{} carries {}{}{}.", figure.key.path.empty() ? "TCP" : figure.key.path, figure_text(figure),
+                at_message_size(figure.point),
+                &beside == &figure ? "" : ", " + format_percent(figure.value / beside.value) + " of loopback's rate"),
+            sweep_evidence(figure) + cost_evidence(figure.point)};
     }
-    const auto is_peer = [](const analysis::Figure* figure) { return figure->key.path != "loopback"; };
-    std::stable_partition(streams.begin(), streams.end(), is_peer);
-    Findings findings;
-    for (const auto* stream : streams) {
-        findings.push_back(throughput_finding(pool, *stream));
-        if (const auto raw = raw_frames_finding(pool, *stream)) {
-            findings.push_back(*raw);
-        }
+    if (finding.topic == analysis::Topic::net_raw) {
+        const double without = cpu_at_both_ends(figure);
+        const double with_tcp = cpu_at_both_ends(beside);
+        return {"net_raw",
+                fmt::format("Without TCP/IP, {} takes about {} times the CPU time for each KiB.", figure.key.path,
+                            format_margin(without / with_tcp)),
+                fmt::format("Raw frames carry {} for {} µs per KiB at both ends together; TCP carries {} for {} µs.",
+                            figure_text(figure), format_margin(without), figure_text(beside), format_margin(with_tcp))};
     }
-    if (const auto history = !streams.empty() && is_peer(streams[0]) ? history_finding(*streams[0]) : std::nullopt) {
-        findings.push_back(*history);
+    std::string systems;
+    for (const auto& rival : finding.rivals) {
+        systems += (systems.empty() ? "" : "; ") + rival.source->title + ": " + figure_text(*rival.figure);
     }
-    return findings;
+    return {"standing",
+            fmt::format("{} runs at about {} times the rate of the faster of IDT's PCIe interconnects.",
+                        figure.key.path, format_margin(figure.value / finding.rivals.back().value)),
+            fmt::format("Historical figures, published for x4 links{}. {}.", at_message_size(figure.point), systems)};
 }
 
 }  // namespace slotbench::report

@@ -46,10 +46,10 @@ Table difference_table(const analysis::Comparison& comparison) {
                               annotated(figure_text(*difference.baseline), *difference.baseline, table),
                               annotated(figure_text(*difference.other), *difference.other, table),
                               delta_text(difference), ratio_text(difference), verdict_text(difference)});
-        if (difference.announced) {
+        if (difference.significant) {
             table.strong_rows.insert(table.rows.size() - 1);
         }
-        if (difference.significant() == true && !difference.announced) {
+        if (difference.excludes_zero() == true && !difference.significant) {
             add_once(table.notes,
                      "Borderline: outside its own interval, as one of so many benchmarks may be by chance. Three "
                      "runs a side would settle it.");

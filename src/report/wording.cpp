@@ -98,13 +98,13 @@ std::string ratio_text(const analysis::Difference& difference) {
 }
 
 std::string verdict_text(const analysis::Difference& difference) {
-    if (difference.announced) {
+    if (difference.significant) {
         return difference.worse_by() > 0 ? "real, worse" : "real, better";
     }
-    if (!difference.significant()) {
+    if (!difference.excludes_zero()) {
         return "published";
     }
-    return difference.significant() == true ? "borderline" : "within noise";
+    return difference.excludes_zero() == true ? "borderline" : "within noise";
 }
 
 std::string citation_text(const results::Citation& citation) {

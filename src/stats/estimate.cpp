@@ -1,8 +1,9 @@
 #include "slotbench/stats/estimate.hpp"
 
 #include <algorithm>
-#include <array>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <stdexcept>
 #include <vector>
@@ -11,6 +12,10 @@
 
 namespace slotbench::stats {
 namespace {
+
+using StudentT =
+    boost::math::students_t_distribution<double,
+                                         boost::math::policies::policy<boost::math::policies::promote_double<false>>>;
 
 /// Few, long batches are nearly independent even where single samples are not.
 double batch_means_half_width(std::span<const double> values) {
@@ -64,14 +69,15 @@ double variance(std::span<const double> values) {
 }
 
 double student_t_95(double degrees_of_freedom) {
-    constexpr std::array table{12.706, 4.303, 3.182, 2.776, 2.571};
-    const double df = std::max(1.0, degrees_of_freedom);
-    if (df < static_cast<double>(table.size())) {
-        const auto whole = static_cast<std::size_t>(df);
-        return std::lerp(table.at(whole - 1), table.at(whole), df - static_cast<double>(whole));
-    }
-    // The Cornish-Fisher series about the normal quantile.
-    return 1.959964 + (2.372271 + (2.822499 + (2.555850 + 1.589534 / df) / df) / df) / df;
+    // Asked after every sample and slow to compute, so it is remembered, in fine steps of 1 / degrees_of_freedom.
+    constexpr double steps = 2520;
+    thread_local std::map<double, double> known;
+    const double step = std::max(0.001, std::round(steps / std::max(1.0, degrees_of_freedom)));
+    return known.contains(step) ? known[step] : (known[step] = quantile(StudentT(steps / step), 0.975));
+}
+
+double two_sided_p(double t, double degrees_of_freedom) {
+    return 2 * cdf(StudentT(std::max(1.0, degrees_of_freedom)), -std::abs(t));
 }
 
 Estimate estimate(std::span<const double> samples, double trim) {

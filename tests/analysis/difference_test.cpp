@@ -5,7 +5,6 @@
 #include <cmath>
 #include <random>
 
-#include "slotbench/analysis/floors.hpp"
 #include "slotbench/analysis/study.hpp"
 #include "slotbench/results/sampled.hpp"
 #include "support/made_up_runs.hpp"
@@ -51,7 +50,7 @@ struct Trials {
                 runs.push_back(made_up_run(0, run % 2));
                 runs.back().result.benchmarks[0].headline = results::point_from(samples);
             }
-            called += study_of(runs).at(0).comparisons.at(0).differences.at(0).announced ? 1 : 0;
+            called += study_of(runs).at(0).comparisons.at(0).differences.at(0).significant ? 1 : 0;
         }
         const double share = static_cast<double>(called) / count;
         ::testing::Test::RecordProperty("ratio " + std::to_string(true_ratio) + " runs " + std::to_string(runs_a_side) +
@@ -73,7 +72,7 @@ TEST(Difference, TwoPercentIsFoundWithOneRunASide) {
 }
 
 TEST(Difference, EqualSlotsAreSeldomCalledDifferent) {
-    const double floor = run_to_run_floor("gpu-host-latency");
+    const double floor = (results::spec_of("gpu-host-latency").floor_percent / 100);
     EXPECT_LE(Trials{}.called_different(), 0.05);
     EXPECT_LE(Trials{.spread_between_runs = floor}.called_different(), about_one_in_twenty);
     EXPECT_LE((Trials{.runs_a_side = 2, .spread_between_runs = floor}.called_different()), about_one_in_twenty);
@@ -85,11 +84,11 @@ TEST(Difference, ThreeRunsASideGiveWelchsInterval) {
     const auto difference = difference_between({990, 1000, 1010}, {1020, 1030, 1040});
     EXPECT_DOUBLE_EQ(difference.delta, 30);
     EXPECT_NEAR(difference.half_width.value_or(0), 2.776 * std::sqrt(200.0 / 3), 0.01);
-    EXPECT_NEAR(difference.chance, 0.0213, 0.002);
+    EXPECT_NEAR(difference.p_value, 0.0213, 0.002);
 }
 
 TEST(Difference, OneRunASideAddsTheFloorToEachRunsOwnError) {
-    const double error = std::hypot(run_to_run_floor("gpu-host-latency"), 0.002 / 1.96);
+    const double error = std::hypot((results::spec_of("gpu-host-latency").floor_percent / 100), 0.002 / 1.96);
     EXPECT_NEAR(difference_between({1000}, {1500}).half_width.value_or(0), 1.96 * error * std::hypot(1000, 1500), 0.01);
 }
 
@@ -99,15 +98,15 @@ TEST(Difference, CopiesOfAFileAreNoFurtherEvidence) {
 }
 
 TEST(Difference, AWideSpreadCountsHoweverFewTheRuns) {
-    EXPECT_EQ(difference_between({900, 1100}, {1050, 1051}).significant(), false);
+    EXPECT_EQ(difference_between({900, 1100}, {1050, 1051}).excludes_zero(), false);
     // The single run is judged by the spread of the others, not by the floor.
-    EXPECT_EQ(difference_between({950, 970, 990, 1000, 1010, 1030, 1050}, {1060}).significant(), false);
+    EXPECT_EQ(difference_between({950, 970, 990, 1000, 1010, 1030, 1050}, {1060}).excludes_zero(), false);
 }
 
 TEST(Difference, AmongManyBenchmarksABorderlineOneIsNotAnnounced) {
     auto near = made_up_run(1000);
     auto far = made_up_run(1000, 1);
-    const double borderline = 1 + 2.3 * std::sqrt(2.0) * run_to_run_floor("other");
+    const double borderline = 1 + 2.3 * std::sqrt(2.0) * (results::spec_of("other").floor_percent / 100);
     for (int index = 0; index < 15; ++index) {
         const auto name = "other-" + std::to_string(index);
         near.result.benchmarks.push_back(made_up_benchmark(name, 100));
@@ -115,9 +114,9 @@ TEST(Difference, AmongManyBenchmarksABorderlineOneIsNotAnnounced) {
     }
     const auto study = study_of_pair(near, far);
     const auto& differences = study.at(0).comparisons.at(0).differences;
-    EXPECT_EQ(differences.at(1).significant(), true);
-    EXPECT_FALSE(differences.at(1).announced);
-    EXPECT_TRUE(differences.at(2).announced);
+    EXPECT_EQ(differences.at(1).excludes_zero(), true);
+    EXPECT_FALSE(differences.at(1).significant);
+    EXPECT_TRUE(differences.at(2).significant);
 }
 
 }  // namespace slotbench::analysis

@@ -4,7 +4,10 @@
 
 #include <functional>
 
-#include "slotbench/analysis/plateaus.hpp"
+#include "slotbench/analysis/findings.hpp"
+#include "slotbench/analysis/limits.hpp"
+#include "slotbench/analysis/outliers.hpp"
+#include "slotbench/base/error.hpp"
 #include "support/made_up_runs.hpp"
 
 namespace slotbench::analysis {
@@ -28,6 +31,45 @@ std::size_t pools_after(const std::function<void(Result&)>& change) {
 TEST(Pools, TimeAndSeedDoNotKeepRunsApart) {
     EXPECT_EQ(pools_after([](Result& result) { result.time = "2026-01-01T00:00:00Z"; }), 1);
     EXPECT_EQ(pools_after([](Result& result) { result.seed = 3; }), 1);
+}
+
+TEST(Pools, OptionsThatLeaveTheHeadlineAloneDoNotKeepRunsApart) {
+    EXPECT_EQ(pools_after([](Result& result) { result.options.quick = true; }), 1);
+    EXPECT_EQ(pools_after([](Result& result) { result.options.sizes_bytes = {4096}; }), 1);
+    EXPECT_EQ(pools_after([](Result& result) { result.options.soak_s = 60; }), 1);
+}
+
+TEST(Pools, EachPartOfTheMethodKeepsRunsApartInPoolsAndAmongOutliers) {
+    const std::vector<std::pair<std::string, std::function<void(Result&)>>> changes{
+        {"api_differs", [](Result& result) { result.device->api = results::Api::cuda; }},
+        {"memory_differs", [](Result& result) { result.benchmarks[0].memory = {.imported_from = "cuda"}; }},
+        {"method_differs", [](Result& result) { result.benchmarks[0].queue = {.transfer_only = true}; }},
+        {"method_differs", [](Result& result) { result.benchmarks[0].clock = "host"; }}};
+    for (const auto& [code, change] : changes) {
+        EXPECT_EQ(pools_after(change), 2) << code;
+        std::vector runs{made_up_run(1000), made_up_run(1001), made_up_run(1002), made_up_run(2000)};
+        change(runs[3].result);
+        EXPECT_EQ(study_of(runs).at(0).comparisons.at(0).warnings.at(0).code, code);
+        for (std::size_t index = 0; index < runs.size(); ++index) {
+            runs[index].result.platform.machine = std::to_string(index);
+        }
+        EXPECT_TRUE(survey_of(runs).outliers.empty()) << code;
+        EXPECT_EQ(survey_of(runs).unjudged.size(), 1) << code;
+    }
+}
+
+TEST(Pools, AnUnreliableFigureIsKeptApartAndHeldToNoLimit) {
+    std::vector runs{made_up_run(1000), made_up_run(3000), made_up_run(5000, 1)};
+    runs[1].result.benchmarks[0].warnings.push_back({"unstable", ""});
+    runs[2].result.warnings.push_back({"unstable", ""});
+    const auto study = study_of(runs);
+    const auto& near = study.at(0).pools.at(0);
+    EXPECT_EQ(near.figures.at(0).value, 1000);
+    EXPECT_EQ(near.unreliable.at(0).value, 3000);
+    EXPECT_EQ(near.unreliable.at(0).doubt->code, "unstable");
+    EXPECT_TRUE(study.at(0).comparisons.at(0).differences.empty());
+    EXPECT_TRUE(findings_of(study.at(0).pools.at(1)).empty());
+    EXPECT_THROW(breaches_of(study, 0.05), Error);
 }
 
 TEST(Pools, WhateverCanMoveAFigureKeepsRunsApart) {

@@ -11,7 +11,8 @@ import pytest
 from harness import BUILD, ROOT, SCHEMA, benchmark, environment, load_result
 
 WINDOWS_BUILD = ROOT / "build-windows"
-LIBRARIES = ["asio", "cli11", "fmt", "nlohmann-json", "rapidjson", "utfcpp", "volk", "vulkan-headers", "gcc-runtime"]
+LIBRARIES = ["asio", "boost", "cli11", "fmt", "nlohmann-json", "rapidjson", "utfcpp", "volk", "vulkan-headers",
+             "gcc-runtime"]
 from_source = pytest.mark.skipif(not os.environ.get("SLOTBENCH_TEST_FROM_SOURCE"), reason="needs --from-source")
 
 

@@ -52,6 +52,17 @@ TEST(Findings, DoNotBlameTheChipsetForASwitch) {
     EXPECT_EQ(finding_among(runs, "chipset_cost"), "");
 }
 
+TEST(Findings, BeginWithADegradedLinkAndCreditNothingOfItsRunToTheChipset) {
+    for (const std::size_t degraded : {0, 1}) {
+        std::vector runs{made_up_run(650), made_up_run(1500, 1)};
+        runs[degraded].result.slot->link = {.load = {2.5, 1}, .best = {16, 4}};
+        EXPECT_EQ(group_findings(analysis::study_of(runs).at(0)).at(0).code, "degraded_link");
+        EXPECT_THAT(finding_among(runs, "slot_cost"), HasSubstr("a degraded link may be the cause"));
+        EXPECT_EQ(finding_among(runs, "chipset_cost"), "");
+        EXPECT_THAT(finding_among(runs, "standing"), ::testing::Not(HasSubstr("chipset")));
+    }
+}
+
 TEST(Findings, NameNoCostWithinNoise) {
     const std::vector runs{made_up_run(650), made_up_run(652, 1)};
     EXPECT_EQ(finding_among(runs, "slot_cost"), "");

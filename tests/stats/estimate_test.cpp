@@ -76,6 +76,8 @@ TEST(Estimate, OneSampleHasNoInterval) {
 
 TEST(Estimate, StudentsFactorMatchesTheTables) {
     EXPECT_NEAR(student_t_95(1), 12.706, 1e-3);
+    EXPECT_NEAR(student_t_95(1.5), 6.017, 1e-3);
+    EXPECT_NEAR(two_sided_p(-6.017, 1.5), 0.05, 1e-4);
     EXPECT_NEAR(student_t_95(5), 2.571, 2e-3);
     EXPECT_NEAR(student_t_95(7), 2.365, 1e-3);
     EXPECT_NEAR(student_t_95(30), 2.042, 1e-3);

@@ -34,7 +34,8 @@ struct ChipsetStep {
     std::optional<std::uint32_t> hops;
 };
 
-/// Nothing unless chipset hops are all that the other slot adds to the baseline's path: no switch, no tunnel.
+/// Nothing unless chipset hops are all that the other slot adds to the baseline's path: no switch, no tunnel,
+/// and no degraded link on either side.
 std::optional<ChipsetStep> chipset_step(const Comparison& comparison);
 bool shows_whole_chipset(const Comparison& comparison);
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "slotbench/results/result.hpp"
@@ -15,17 +14,16 @@ struct Condition {
     std::string value;
 
     bool operator==(const Condition& other) const { return value == other.value; }
+    auto operator<=>(const Condition& other) const { return value <=> other.value; }
 };
 
+using Conditions = std::vector<Condition>;
+
 /// The same conditions in the same order for every result. What was not recorded has the value "unknown".
-std::vector<Condition> conditions_of(const results::Result& result);
+Conditions conditions_of(const results::Result& result);
 
-std::string conditions_key(const results::Result& result);
-
-/// Equal where the options that change what is measured agree, whatever those that only change how well.
-std::string measuring_options_key(const results::Result& result);
-
-/// Equal for two entries of one benchmark only if their headlines are of one thing.
-std::string method_key(const results::Benchmark& entry);
+/// Those among them that the user chose: the options that change what a headline measures. The ones that only add to
+/// a run or shorten it, such as --quick, --sizes and --soak, are no conditions.
+Conditions measuring_options_of(const results::Result& result);
 
 }  // namespace slotbench::analysis

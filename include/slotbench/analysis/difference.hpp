@@ -12,14 +12,14 @@ struct Difference {
     const Figure* other = nullptr;
     double delta = 0;                  ///< other less baseline
     std::optional<double> half_width;  ///< of delta's 95 % interval; nothing where a figure is published
-    double chance = 1;                 ///< of so large a difference between equal slots
-    bool announced = false;            ///< sure enough for a finding, given how many benchmarks were tested
+    double p_value = 1;                ///< the chance of so large a difference between equal slots
+    bool significant = false;          ///< sure enough for a finding, given how many benchmarks were tested
 
     [[nodiscard]] double ratio() const { return other->value / baseline->value; }
     /// By what share of the baseline the other is worse; negative where it is better.
     [[nodiscard]] double worse_by() const { return (baseline->lower_is_better() ? delta : -delta) / baseline->value; }
     /// Whether the interval leaves out zero; nothing where there is no interval.
-    [[nodiscard]] std::optional<bool> significant() const;
+    [[nodiscard]] std::optional<bool> excludes_zero() const;
     /// Whether a side is hedged, as in "about 550".
     [[nodiscard]] bool approximate() const;
 };
@@ -27,7 +27,7 @@ struct Difference {
 /// Runs of a side below which the run-to-run floor applies.
 inline constexpr std::size_t runs_to_measure_spread = 3;
 
-/// Welch's interval over the runs of each side. `announced` is left for the caller, who knows the other benchmarks.
+/// Welch's interval over the runs of each side. `significant` is left for the caller, who knows the other benchmarks.
 Difference difference_of(const Figure& baseline, const Figure& other);
 
 }  // namespace slotbench::analysis

@@ -36,6 +36,9 @@ struct Survey {
     std::size_t judged_gpus = 0;
     std::size_t outlying_gpus = 0;
     std::vector<const Run*> unjudged;  ///< a run of each GPU that has no headline with enough peers
+
+    [[nodiscard]] bool is_empty() const { return judged_gpus == 0 && failures.empty(); }
+    [[nodiscard]] bool passes() const { return outliers.empty() && failures.empty(); }
 };
 
 /// Judges each GPU by its newest run of each benchmark. Published and host-to-host results take no part.

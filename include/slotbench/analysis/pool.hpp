@@ -7,7 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "slotbench/results/result.hpp"
+#include "slotbench/analysis/identity.hpp"
+#include "slotbench/results/benchmark_table.hpp"
 
 namespace slotbench::analysis {
 
@@ -36,10 +37,12 @@ struct Figure {
     double within_variance = 0;                      ///< of one run's value, by its own interval
     double between_variance = 0;                     ///< of the runs' values
     bool published = false;
+    Method method;
     const results::Warning* doubt = nullptr;  ///< why it is unreliable, if it is
 
     [[nodiscard]] const results::Benchmark& entry() const { return *entries.front(); }
     [[nodiscard]] const std::string& unit() const { return entry().unit; }
+    [[nodiscard]] const results::BenchmarkSpec& spec() const { return results::spec_of(key.name); }
     [[nodiscard]] bool lower_is_better() const;
 };
 
@@ -47,8 +50,9 @@ struct Figure {
 struct Pool {
     std::vector<const Run*> runs;  ///< never empty; the earliest first
     std::string label;
-    std::vector<Figure> figures;     ///< in the order run
-    std::vector<Figure> unreliable;  ///< to be shown with a mark, and used for nothing
+    std::vector<Figure> figures;  ///< the reliable ones, in the order run
+    /// Each benchmark's newest unreliable headline, alone. These are to be shown with a mark, and never judged.
+    std::vector<Figure> unreliable;
 
     [[nodiscard]] const results::Result& result() const { return runs.front()->result; }
     /// The first figure of that name, or null.

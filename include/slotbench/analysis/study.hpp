@@ -30,6 +30,15 @@ using Study = std::vector<Group>;
 /// Groups by machine and GPU model, pools repeated runs, and compares each pool with the slot nearest the CPU.
 Study study_of(std::span<const Run> runs);
 
+/// Sets other slots against the fairest pool of the baseline slot, and that slot's own pools against its first.
+void compare_with_baseline(Group& group);
+
+/// The pool of `latest` against the fairest pool of each other slot.
+Group compared_with_other_slots(const Run& latest, const std::vector<Pool>& pools);
+
+/// The files of results/published, which are built into the program.
+const Study& published_study();
+
 /// The second run against the first, whatever they are.
 Study study_of_pair(const Run& baseline, const Run& other);
 

@@ -25,4 +25,11 @@ std::vector<analysis::Run> load_neighbours(const host::Path& folder, const host:
 
 bool holds_result(const host::Path& path);
 
+/// The .json files in and below a folder, by name, but for hidden ones. A folder that cannot be listed is named on
+/// stderr.
+std::vector<host::Path> find_json_files(const host::Path& folder);
+
+/// The same for the folder alone, in silence, the newest first.
+std::vector<host::Path> newest_json_files(const host::Path& folder);
+
 }  // namespace slotbench::cli

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "slotbench/analysis/limits.hpp"
 #include "slotbench/analysis/outliers.hpp"
-#include "slotbench/analysis/study.hpp"
 
 namespace slotbench::report {
 
@@ -18,6 +18,8 @@ std::string comparisons_text(const analysis::Group& group);
 std::string next_step(const results::Result& result);
 
 std::string survey_text(const analysis::Survey& survey);
+
+std::string breach_text(const analysis::Breach& breach, double limit);
 
 /// What `compare --json` prints.
 std::string study_json(const analysis::Study& study, const std::optional<analysis::Survey>& survey);

@@ -21,6 +21,9 @@ double variance(std::span<const double> values);
 /// The factor that turns a standard error into the half width of a 95 % interval.
 double student_t_95(double degrees_of_freedom);
 
+/// The chance that Student's t lies further from zero than this, on either side.
+double two_sided_p(double t, double degrees_of_freedom);
+
 /// The trimmed mean of non-empty samples in time order, with an interval that allows for correlated neighbours.
 Estimate estimate(std::span<const double> samples, double trim = default_trim);
 

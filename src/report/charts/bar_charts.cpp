@@ -5,7 +5,7 @@
 
 #include "report/charts/charts.hpp"
 #include "slotbench/analysis/identity.hpp"
-#include "slotbench/analysis/published.hpp"
+#include "slotbench/analysis/study.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/wording.hpp"
 
@@ -65,13 +65,13 @@ void add_slot_bars(const analysis::Group& group, std::vector<Bar>& bars) {
     for (const auto& comparison : group.comparisons) {
         const auto* latency = comparison.find(analysis::main_benchmark);
         if (latency != nullptr && comparison.contrast == analysis::Contrast::slot && latency->delta > 0 &&
-            latency->significant() != false && latency->other->unit() == "ns") {
+            latency->excludes_zero() != false && latency->other->unit() == "ns") {
             bars.push_back(stacked_bar(group, comparison, *latency));
             shown.insert({comparison.baseline, comparison.other});
         }
     }
     const bool one_machine =
-        analysis::machine_key(group.pools.front().result()) == analysis::machine_key(group.pools.back().result());
+        analysis::machine_of(group.pools.front().result()) == analysis::machine_of(group.pools.back().result());
     for (const auto& [pool, latency, label, style] : traces_of({&group, 1}, is_main_latency)) {
         if (!shown.contains(pool) || latency->doubt != nullptr) {
             const auto name = one_machine ? group.title : analysis::platform_name(pool->result());

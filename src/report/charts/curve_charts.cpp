@@ -4,7 +4,7 @@
 
 #include "report/charts/charts.hpp"
 #include "slotbench/analysis/identity.hpp"
-#include "slotbench/analysis/published.hpp"
+#include "slotbench/analysis/study.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/wording.hpp"
 

@@ -1,0 +1,115 @@
+#include "slotbench/analysis/findings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "slotbench/analysis/judge/judge.hpp"
+
+namespace slotbench::analysis {
+namespace {
+
+constexpr std::size_t most_subjects = 4;
+
+/// A published difference has no interval, and is reported as its author's.
+bool is_established(const Difference* difference) {
+    return difference != nullptr && (difference->significant || (!difference->half_width && difference->delta != 0));
+}
+
+Answer cpu_side_agrees(const Difference& cpu_side, const Difference& gpu_side) {
+    constexpr double tolerance = 0.3;
+    const double margin = std::hypot(cpu_side.half_width.value_or(0), gpu_side.half_width.value_or(0));
+    const bool near = std::abs(cpu_side.delta - gpu_side.delta) <= tolerance * std::abs(gpu_side.delta) + margin;
+    return !near ? Answer::no : is_established(&cpu_side) ? Answer::yes : Answer::unsure;
+}
+
+void add_findings_of(const Comparison& comparison, Findings& findings) {
+    const auto& slot = *comparison.other;
+    const auto add = [&](Topic topic, std::vector<const Difference*> differences, Answer answer = Answer::yes) {
+        if (!differences.empty()) {
+            findings.push_back({topic, &slot, &comparison, answer, {}, std::move(differences)});
+        }
+    };
+    std::vector<const Difference*> rest;
+    for (const auto& difference : comparison.differences) {
+        if (difference.significant) {
+            rest.push_back(&difference);
+        }
+    }
+    if (comparison.contrast != Contrast::slot) {
+        if (comparison.contrast != Contrast::no_link && comparison.contrast != Contrast::net_paths) {
+            add(Topic::changed, rest);
+        }
+        return;
+    }
+    const bool degraded = degraded_link(slot.result()) || degraded_link(comparison.baseline->result());
+    const auto* latency = comparison.find(main_benchmark);
+    if (is_established(latency)) {
+        add(Topic::slot_cost, {latency}, degraded ? Answer::unsure : Answer::yes);
+        std::erase(rest, latency);
+        if (chipset_step(comparison) && latency->delta > 0) {
+            add(Topic::chipset_cost, {latency});
+        }
+        if (const auto* cpu_side = comparison.find("cpu-vram-latency");
+            cpu_side != nullptr && cpu_side->other->unit() == latency->other->unit()) {
+            add(Topic::cpu_probe, {cpu_side, latency}, cpu_side_agrees(*cpu_side, *latency));
+        }
+        if (shows_whole_chipset(comparison) && latency->delta > 0 && !latency->other->published &&
+            latency->other->unit() == "ns") {
+            findings.push_back(rank_among_boards(slot, &comparison, latency->delta));
+        }
+    } else if (latency != nullptr) {
+        add(Topic::no_difference, {latency});
+    }
+    constexpr double least_loss_of_hits = 0.2;
+    if (const auto* hits = comparison.find("gpu-host-bandwidth"); is_established(hits) &&
+                                                                  hits->worse_by() >= least_loss_of_hits &&
+                                                                  caches_host_memory(slot) != false && !degraded) {
+        add(Topic::hit_bandwidth, {hits}, shows_cache_hits(slot) ? Answer::yes : Answer::unsure);
+        std::erase(rest, hits);
+    }
+    const auto controls = std::stable_partition(rest.begin(), rest.end(), [](const Difference* each) {
+        return each->other->spec().link_use != results::LinkUse::none;
+    });
+    add(Topic::other_differences, {rest.begin(), controls});
+    add(Topic::control_moved, {controls, rest.end()});
+}
+
+}  // namespace
+
+Findings findings_between_slots(const Group& group) {
+    Findings findings;
+    for (const auto& pool : group.pools) {
+        std::ranges::move(faults_of(pool), std::back_inserter(findings));
+    }
+    std::vector<const Comparison*> widest;
+    std::ranges::transform(group.comparisons, std::back_inserter(widest), [](const Comparison& each) { return &each; });
+    std::ranges::stable_sort(widest, std::greater(), [](const Comparison* comparison) {
+        const auto* latency = comparison->find(main_benchmark);
+        return latency == nullptr ? 0 : std::abs(latency->delta);
+    });
+    for (const auto* comparison : std::span(widest).first(std::min(widest.size(), most_subjects))) {
+        add_findings_of(*comparison, findings);
+    }
+    // Faults lead, then each slot's cost; the rest keep their order.
+    std::ranges::stable_sort(findings, {},
+                             [](const Finding& each) { return std::min(each.topic, Topic::no_difference); });
+    return findings;
+}
+
+Findings findings_of(const Group& group) {
+    const auto between = findings_between_slots(group);
+    auto findings = between;
+    for (const auto& pool : std::span(group.pools).first(std::min(group.pools.size(), most_subjects))) {
+        for (auto& finding : findings_of(pool)) {
+            // What is true of the GPU is said once, and a comparison says more than one slot can.
+            const bool repeats =
+                &pool != &group.pools.front() && pool.result().device && finding.topic != Topic::upload;
+            if (!repeats && std::ranges::count(between, finding.topic, &Finding::topic) == 0) {
+                findings.push_back(std::move(finding));
+            }
+        }
+    }
+    return findings;
+}
+
+}  // namespace slotbench::analysis
