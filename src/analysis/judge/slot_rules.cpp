@@ -1,6 +1,4 @@
 // What a run's facts say of its slot.
-#include <fmt/ranges.h>
-
 #include "rules.hpp"
 #include "slotbench/base/sizes.hpp"
 
@@ -27,23 +25,16 @@ void warn_of_link(const results::PathLink& link, WarningList& warnings) {
     const auto seen = fmt::format("The link to the {} at {} ran at {} under load", link.name, link.address,
                                   results::format_link(link.load));
     if (is_known_below(link.load.width, link.best.width)) {
-        warnings.push_back({link_narrow_code,
-                            fmt::format("{}, narrower than the x{} that both ends allow. Reseat the card, take out any "
-                                        "riser, and see in the board's manual whether the slot shares its lanes.",
-                                        seen, link.best.width.value_or(0))});
+        warn(warnings, "link_narrow", "{}, narrower than the x{} that both ends allow", seen,
+             link.best.width.value_or(0));
     }
     if (is_known_below(link.load.speed_gts, link.best.speed_gts)) {
-        warnings.push_back(
-            {link_slow_code, fmt::format("{}, slower than the {:g} GT/s that both ends allow. Check the BIOS's PCIe "
-                                         "generation and the link power setting, and take out any riser.",
-                                         seen, link.best.speed_gts.value_or(0))});
+        warn(warnings, "link_slow", "{}, though both ends allow {}", seen, results::format_link(link.best));
     }
     if ((!link.best.width && is_known_below(link.load.width, link.device_max.width)) ||
         (!link.best.speed_gts && is_known_below(link.load.speed_gts, link.device_max.speed_gts))) {
-        warnings.push_back({link_below_card_code,
-                            fmt::format("{}, and that end allows {}. The slot's own limit is not readable, so this may "
-                                        "be all that it offers: see the board's manual.",
-                                        seen, results::format_link(link.device_max))});
+        warn(warnings, "link_below_card", "{}. That end allows {}, and the slot's own limit cannot be read", seen,
+             results::format_link(link.device_max));
     }
 }
 
