@@ -125,8 +125,8 @@ def test_a_radeon_shows_the_link_of_its_slot_and_its_bridges_are_no_hop(tmp_path
 
 def test_samples_in_two_clusters_are_marked_unstable(tmp_path):
     """NVIDIA/gdrcopy 243"""
-    stalls = {"kind": "stall", "phase": "sampling", "command": "chase", "times": 3 * 40}  # 40 samples of 128
-    done = simulating.run(tmp_path, simulating.desktop(stalls, host_load_ns=4500), "gpu-host-latency")
+    stalls = [{"kind": "stall", "phase": "sampling", "step": step, "one_in": 3} for step in ("short", "long")]
+    done = simulating.run(tmp_path, simulating.desktop(*stalls, host_load_ns=4500), "gpu-host-latency")
     assert "unstable" in warning_codes(done["gpu-host-latency"]) and "two clusters" in done.stdout
     percentiles = done["gpu-host-latency"]["headline"]["percentiles"]
     assert (percentiles["p50"], percentiles["p99"]) == pytest.approx((4500, 15 * 4500), rel=1e-3)

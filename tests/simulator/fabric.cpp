@@ -22,7 +22,7 @@ std::size_t channel_of(std::size_t device, Channel channel) {
 Fabric::Fabric(const Machine& machine) : machine_(&machine), capacities_gb_per_s_(2, machine.host_gb_per_s) {
     for (const auto& device : machine.devices) {
         const double link = payload_share * device.link.gb_per_s().value_or(unlimited);
-        const double copies = device.gpu ? device.gpu->copy_gb_per_s : unlimited;
+        const double copies = device.gpu.value_or(GpuModel()).copy_gb_per_s;
         capacities_gb_per_s_.insert(capacities_gb_per_s_.end(), {link, link, copies, copies});
     }
     for (std::size_t index = 0; index < machine.devices.size(); ++index) {

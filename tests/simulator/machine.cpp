@@ -191,6 +191,7 @@ Fault parse_fault(Keys keys, const Machine& machine) {
     keys.number("buffer_bytes", fault.buffer_bytes);
     keys.number("after_s", fault.after_s);
     keys.number("times", fault.times, 1);
+    keys.number("one_in", fault.one_in, 1);
     keys.number("signal", fault.signal, 1, 64);
     keys.refuse_others();
     return fault;

@@ -70,7 +70,9 @@ struct Fault {
     double buffer_bytes = 0;
     double after_s = 0;
     double times = unlimited;
+    double one_in = 1;
     double signal = 0;
+    std::uint64_t fitted = 0;
     bool has_struck = false;
 };
 

@@ -34,16 +34,18 @@ public:
     std::filesystem::path path;
 };
 
-/// Points the commands that read the machine to its stand-in, unless the user has named another.
+/// Points the commands that read the machine to its stand-in, unless the user has named another source.
 void add_sysfs_option(std::vector<std::string>& arguments, const std::filesystem::path& sysfs) {
-    const std::set<std::string> reading{"run", "check", "topology", "net run", "net serve"};
+    const std::set<std::string> reading{"run", "check", "topology", "net run", "net serve", "net ntb"};
     const std::set<std::string> about_the_program{"-h", "--help", "--version"};
     if (arguments.empty() || (arguments[0].starts_with('-') && !about_the_program.contains(arguments[0]))) {
         arguments.insert(arguments.begin(), "run");
     }
     const bool two_words = arguments[0] == "net" && arguments.size() > 1;
     if (reading.contains(two_words ? "net " + arguments[1] : arguments[0]) &&
-        std::ranges::none_of(arguments, [](const std::string& each) { return each.starts_with("--sysfs"); })) {
+        std::ranges::none_of(arguments, [](const std::string& each) {
+            return each.starts_with("--sysfs") || each.starts_with("--import");
+        })) {
         arguments.insert(arguments.begin() + (two_words ? 2 : 1), {"--sysfs", sysfs.string()});
     }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -15,9 +16,10 @@ namespace fs = std::filesystem;
 fs::path nested_folder(const Machine& machine, std::size_t index) {
     fs::path folder = "devices";
     std::string domain;
-    const auto way = machine.way_up(index);
-    for (auto at = way.rbegin(); at != way.rend(); ++at) {
-        const auto& address = machine.devices[*at].address;
+    auto way = machine.way_up(index);
+    std::ranges::reverse(way);
+    for (const auto at : way) {
+        const auto& address = machine.devices[at].address;
         if (const auto own = address.substr(0, address.find(':')); own != domain) {
             folder /= "pci" + address.substr(0, address.rfind(':'));
             domain = own;

@@ -125,7 +125,7 @@ const Fault* Timeline::strike(std::string_view kind, const Card& card, const Job
     };
     for (auto& fault : machine.faults) {
         if (fault.kind == kind && fault.times >= 1 && fits(fault.gpu, card.address) &&
-            (job == nullptr || is_aimed(fault))) {
+            (job == nullptr || is_aimed(fault)) && ++fault.fitted % static_cast<std::uint64_t>(fault.one_in) == 0) {
             --fault.times;
             if (!std::exchange(fault.has_struck, true)) {
                 fmt::print(stderr, "simulator: fault {} struck {}\n", &fault - machine.faults.data(), card.address);
