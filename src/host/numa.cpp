@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "slotbench/host/machine_primitives.hpp"
-#include "slotbench/host/numa_primitives.hpp"
 
 namespace slotbench::host {
 

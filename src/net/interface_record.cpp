@@ -1,4 +1,4 @@
-#include "slotbench/net/interface_record.hpp"
+#include "slotbench/net/interface_device.hpp"
 
 #include "slotbench/base/text.hpp"
 #include "slotbench/host/pci.hpp"

@@ -7,7 +7,6 @@
 #include "slotbench/base/error.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/net/ntb_perf.hpp"
-#include "slotbench/net/sweep.hpp"
 #include "slotbench/results/benchmark_table.hpp"
 #include "slotbench/results/sampled.hpp"
 

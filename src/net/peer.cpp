@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "slotbench/net/connecting.hpp"
-#include "slotbench/net/interface_record.hpp"
+#include "slotbench/net/interface_device.hpp"
 #include "slotbench/net/token.hpp"
 
 namespace slotbench::net {

@@ -6,7 +6,6 @@
 
 #include "slotbench/host/process.hpp"
 #include "slotbench/net/link_end.hpp"
-#include "slotbench/net/server_facts.hpp"
 #include "slotbench/net/token.hpp"
 
 namespace slotbench::net {

@@ -8,7 +8,6 @@
 #include "slotbench/host/process.hpp"
 #include "slotbench/net/peer.hpp"
 #include "slotbench/net/server.hpp"
-#include "slotbench/net/sweep_warnings.hpp"
 #include "slotbench/net/system.hpp"
 #include "slotbench/net/token.hpp"
 #include "slotbench/results/benchmark_table.hpp"

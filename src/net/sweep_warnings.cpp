@@ -1,10 +1,9 @@
-#include "slotbench/net/sweep_warnings.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "slotbench/net/run_events.hpp"
+#include "slotbench/net/sweep.hpp"
 
 namespace slotbench::net {
 namespace {

@@ -1,7 +1,7 @@
 #include <cstdlib>
 
+#include "slotbench/net/link_end.hpp"
 #include "slotbench/net/points.hpp"
-#include "slotbench/net/server_facts.hpp"
 
 namespace {
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "slotbench/net/endpoint.hpp"
-#include "slotbench/net/interface_record.hpp"
+#include "slotbench/net/interface_device.hpp"
 #include "slotbench/net/token.hpp"
 #include "slotbench/net/transfer.hpp"
 

@@ -34,6 +34,8 @@ struct MachineFacts {
 MachineFacts native_machine_facts();
 std::unique_ptr<PciBus> native_pci_bus();
 std::vector<NumaNode> native_numa_nodes();
+/// The node of the page at each address.
+std::vector<std::optional<int>> nodes_of_addresses(const std::vector<const void*>& addresses);
 
 // From a folder laid out as Linux's /sys.
 Firmware read_sysfs_firmware(const Path& sysfs);

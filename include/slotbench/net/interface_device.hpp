@@ -48,4 +48,13 @@ std::optional<QueueCounters> read_queue_counters(const std::string& pci_address,
 /// DMA's share of the frames moved between two readings. Nothing if none moved, or if the counters were reset.
 std::optional<double> dma_share_between(const FrameMoves& before, const FrameMoves& after);
 
+/// The name without the MAC address that udev puts into some, as in enx0123456789ab.
+std::string publishable_name(const std::string& interface_name);
+
+/// Fills in the PCI path and the attachment, where the system lists that function.
+void add_pci_path(results::NetInterface& record, const std::string& pci_address, const SysfsStandIn& sysfs);
+
+results::NetInterface record_of(const Interface& network_interface, const InterfaceDevice& device,
+                                const SysfsStandIn& sysfs);
+
 }  // namespace slotbench::net

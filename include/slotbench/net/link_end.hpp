@@ -16,6 +16,19 @@ inline constexpr host::Seconds client_idle_limit{180};
 
 enum class Role { client, server };
 
+/// What a server's welcome says about its end of the link.
+struct ServerFacts {
+    bool simulated = false;  ///< it reads a stand-in for /sys
+    std::optional<results::NtbTransport> ntb;
+
+    bool operator==(const ServerFacts&) const = default;
+};
+
+ControlMessage welcome_with(const ServerFacts& facts);
+
+/// Throws ProtocolError.
+ServerFacts server_facts_from(const ControlMessage& welcome);
+
 /// One end of a proven connection. The client and the server run the same code, each in its role.
 class LinkEnd {
 public:

@@ -8,7 +8,7 @@
 #include "slotbench/host/clocks.hpp"
 #include "slotbench/net/interface_device.hpp"
 #include "slotbench/net/ntb_perf_text.hpp"
-#include "slotbench/net/run_events.hpp"
+#include "slotbench/net/sweep.hpp"
 #include "slotbench/results/result.hpp"
 
 namespace slotbench::net {

@@ -7,7 +7,6 @@
 #include "slotbench/net/endpoint.hpp"
 #include "slotbench/net/link_end.hpp"
 #include "slotbench/net/points.hpp"
-#include "slotbench/net/server_facts.hpp"
 
 namespace slotbench::net {
 

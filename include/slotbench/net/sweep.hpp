@@ -1,16 +1,29 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "slotbench/net/endpoint.hpp"
 #include "slotbench/net/interface_device.hpp"
-#include "slotbench/net/run_events.hpp"
 #include "slotbench/net/transfer.hpp"
 #include "slotbench/results/result.hpp"
 
 namespace slotbench::net {
+
+/// How a run tells its caller where it is.
+struct RunEvents {
+    std::function<void(const std::string& step)> begin_step;
+    std::function<void(const std::string& detail)> show_detail;
+    /// A line that should stay on the screen. It may name an address, which a result must not.
+    std::function<void(const std::string& line)> remark;
+    /// A benchmark has been added to the result.
+    std::function<void()> result_grew;
+};
+
+inline constexpr const char* client_to_server = "client-to-server";
+inline constexpr const char* server_to_client = "server-to-client";
 
 struct SweepRequest {
     std::vector<Endpoint> peers;
@@ -41,5 +54,9 @@ std::string peer_path_name(std::size_t index);
 /// Measures loopback, each peer alone, and then all peers at once, and adds the benchmarks to `result`. A path that
 /// fails is recorded as such, and the others go on. Throws Stopped after recording what was finished.
 void run_sweep(const SweepRequest& request, results::Result& result, const RunEvents& events);
+
+/// Adds the reasons for care that a host-to-host benchmark's own figures give. `busy_cpus` is what other work was
+/// using just before it.
+void add_warnings(results::Benchmark& benchmark, std::optional<double> busy_cpus);
 
 }  // namespace slotbench::net

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "slotbench/host/machine_primitives.hpp"
-#include "slotbench/host/numa_primitives.hpp"
 
 // These are plain system calls, so that the program needs no libnuma. Containers often refuse them.
 

@@ -1,7 +1,6 @@
 #include "slotbench/host/numa.hpp"
 
 #include "slotbench/host/machine_primitives.hpp"
-#include "slotbench/host/numa_primitives.hpp"
 #include "slotbench/host/windows_calls.hpp"
 
 // clang-format off
