@@ -1,6 +1,4 @@
 // Whether the machine is what its owner takes it for.
-#include <fmt/format.h>
-
 #include "rules.hpp"
 
 namespace slotbench::analysis {

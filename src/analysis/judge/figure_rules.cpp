@@ -1,6 +1,4 @@
 // What one benchmark's facts say of its figures.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -15,11 +13,9 @@ void judge_samples(const results::Benchmark& benchmark, WarningList& warnings) {
     const auto is_unstable = [](const results::Point& point) { return stats::has_two_clusters(point.samples); };
     if (benchmark.headline && is_unstable(*benchmark.headline)) {
         const auto ordered = stats::sorted(benchmark.headline->samples);
-        warnings.push_back(
-            {"unstable", fmt::format("The samples fall in two clusters, so no one figure describes them: "
-                                     "p5 {:.4g}, p50 {:.4g}, p95 {:.4g} {}. Close other programs and run it again.",
-                                     stats::quantile(ordered, 0.05), stats::quantile(ordered, 0.5),
-                                     stats::quantile(ordered, 0.95), benchmark.unit)});
+        warn(warnings, "unstable", "The samples fall in two clusters: p5 {:.4g}, p50 {:.4g}, p95 {:.4g} {}",
+             stats::quantile(ordered, 0.05), stats::quantile(ordered, 0.5), stats::quantile(ordered, 0.95),
+             benchmark.unit);
     } else if (std::ranges::any_of(benchmark.points, is_unstable)) {
         warnings.push_back({"unstable_points"});
     }
@@ -35,11 +31,8 @@ void judge_samples(const results::Benchmark& benchmark, WarningList& warnings) {
 void judge_against_link(const results::Benchmark& benchmark, const results::Result& result, WarningList& warnings) {
     const auto& spec = results::spec_of(benchmark.name);
     if (benchmark.peak_share_of_link > 1) {
-        warnings.push_back(
-            {"faster_than_link",
-             fmt::format("{:.4g} GB/s is more than the {} link can carry, so the data came from a cache "
-                         "or by another way. Do not take it for the slot's speed.",
-                         benchmark.peak_gb_per_s.value_or(0), results::format_link(ceiling_of(result)))});
+        warn(warnings, "faster_than_link", "{:.4g} GB/s is more than a {} link can carry, so the data took another way",
+             benchmark.peak_gb_per_s.value_or(0), results::format_link(ceiling_of(result)));
     }
     if (spec.link_use == results::LinkUse::both_ways && benchmark.peak_share_of_link.value_or(1) < 0.5) {
         warnings.push_back({"duplex_limited"});
@@ -64,15 +57,12 @@ void judge_copies(const results::Benchmark& benchmark, WarningList& warnings) {
                          "their cache, so the slot may carry more than this.",
                          benchmark.dma_memory_obstacle)});
     }
-    constexpr auto remedy = "Reseat the card, try it without the riser, or set the slot one PCIe generation lower.";
     if (benchmark.data_errors > 0U) {
-        warnings.push_back(
-            {"data_errors", fmt::format("{} words came back changed. {}", benchmark.data_errors.value_or(0), remedy)});
+        warn(warnings, "data_errors", "{} words came back changed", benchmark.data_errors.value_or(0));
     }
     if (benchmark.link_health && benchmark.link_health->downtrainings > 0U) {
-        warnings.push_back(
-            {"link_downtrained", fmt::format("The link dropped under load, as far as {}. {}",
-                                             results::format_link(benchmark.link_health->slowest), remedy)});
+        warn(warnings, "link_downtrained", "The link dropped under load, as far as {}",
+             results::format_link(benchmark.link_health->slowest));
     }
 }
 

@@ -5,17 +5,6 @@
 namespace slotbench::analysis {
 namespace {
 
-using WarningList = std::vector<results::Warning>;
-
-constexpr results::WarningCode link_narrow_code = "link_narrow";
-constexpr results::WarningCode link_slow_code = "link_slow";
-constexpr results::WarningCode link_below_card_code = "link_below_card";
-constexpr results::WarningCode link_unsteady_code = "link_unsteady";
-constexpr results::WarningCode chipset_lanes_code = "chipset_lanes";
-constexpr results::WarningCode small_bar_code = "no_resizable_bar";
-constexpr results::WarningCode far_numa_code = "far_numa_node";
-constexpr results::WarningCode pcie_errors_code = "pcie_errors";
-
 template <class T>
 bool is_known_below(const std::optional<T>& value, const std::optional<T>& limit) {
     return value && limit && *value < *limit;
@@ -49,11 +38,8 @@ void warn_of_unsteady_link(const results::Result& result, const results::LinkSta
         }
     }
     if (!held_back.empty()) {
-        warnings.push_back(
-            {link_unsteady_code,
-             fmt::format("The link reached {}, but ran as low as {} in {}, so those figures may be worse than the "
-                         "slot's. Set the GPU's power management to full performance; if it persists, try --soak 60.",
-                         results::format_link(reached), results::format_link(slowest), fmt::join(held_back, ", "))});
+        warn(warnings, "link_unsteady", "The link reached {}, but ran as low as {} in {}",
+             results::format_link(reached), results::format_link(slowest), fmt::join(held_back, ", "));
     }
 }
 
@@ -63,10 +49,8 @@ void warn_of_bar(const results::Device& device, WarningList& warnings) {
     }
     // A resized window covers all of VRAM, give or take what the driver keeps back.
     if (device.vram_bytes ? *device.bar_bytes < *device.vram_bytes / 4 * 3 : *device.bar_bytes <= 256 * MiB) {
-        warnings.push_back(
-            {small_bar_code, fmt::format("Resizable BAR is off: the CPU can map only {} of VRAM. If the card supports "
-                                         "it, turn on Above 4G Decoding and Resizable BAR in the BIOS.",
-                                         format_size(*device.bar_bytes))});
+        warn(warnings, "no_resizable_bar", "Resizable BAR is off: the CPU can map only {} of VRAM",
+             format_size(*device.bar_bytes));
     }
 }
 
@@ -111,11 +95,8 @@ WarningList slot_warnings(const results::Result& result) {
     }
     for (const auto& hop : result.slot->errors) {
         if (hop.corrected + hop.uncorrected > 0) {
-            warnings.push_back(
-                {pcie_errors_code,
-                 fmt::format("{} counted PCIe errors during the run: {} corrected, {} uncorrected. Reseat "
-                             "the card, replace any riser, or lower the PCIe generation in the BIOS.",
-                             hop.address, hop.corrected, hop.uncorrected)});
+            warn(warnings, "pcie_errors", "{} counted {} corrected and {} uncorrected PCIe errors during the run",
+                 hop.address, hop.corrected, hop.uncorrected);
         }
     }
     return warnings;
