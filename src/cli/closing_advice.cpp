@@ -4,7 +4,7 @@
 
 #include "slotbench/base/text.hpp"
 #include "slotbench/cli/result_input.hpp"
-#include "slotbench/report/compare_output.hpp"
+#include "slotbench/report/screens.hpp"
 #include "slotbench/report/text_table.hpp"
 
 namespace slotbench::cli {

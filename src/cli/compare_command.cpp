@@ -6,7 +6,7 @@
 #include "slotbench/cli/console.hpp"
 #include "slotbench/cli/result_input.hpp"
 #include "slotbench/cli/validators.hpp"
-#include "slotbench/report/compare_output.hpp"
+#include "slotbench/report/screens.hpp"
 
 namespace slotbench::cli {
 namespace {

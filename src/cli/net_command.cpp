@@ -10,7 +10,7 @@
 #include "slotbench/net/server.hpp"
 #include "slotbench/net/sweep.hpp"
 #include "slotbench/net/token.hpp"
-#include "slotbench/report/net_summary.hpp"
+#include "slotbench/report/screens.hpp"
 
 namespace slotbench::cli {
 namespace {

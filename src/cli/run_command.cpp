@@ -8,8 +8,7 @@
 #include "slotbench/cli/console.hpp"
 #include "slotbench/cli/run_options.hpp"
 #include "slotbench/host/process.hpp"
-#include "slotbench/report/findings.hpp"
-#include "slotbench/report/run_summary.hpp"
+#include "slotbench/report/screens.hpp"
 
 namespace slotbench::cli {
 namespace {
@@ -43,8 +42,7 @@ ExitCode measure_and_show(const RunOptions& options, const suite::Machine& machi
     progress.clear();
     // What was measured reaches the screen even if it cannot be saved. An empty result replaces no file.
     if (!result.benchmarks.empty() || (options.output.to_stdout() && host::stop_request())) {
-        const auto findings = report::findings_text(result);
-        options.output.show("\n" + report::run_summary(result) + findings + (findings.empty() ? "" : "\n"));
+        options.output.show("\n" + report::run_summary(result));
         output.finish(result);
     }
     if (error && (is_only_target || error->code() != ExitCode::no_device)) {

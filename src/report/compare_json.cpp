@@ -1,5 +1,5 @@
-#include "slotbench/report/compare_output.hpp"
 #include "slotbench/report/findings.hpp"
+#include "slotbench/report/screens.hpp"
 #include "slotbench/report/warnings.hpp"
 #include "slotbench/results/json_fields.hpp"
 #include "slotbench/results/sampled.hpp"

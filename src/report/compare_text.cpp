@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "slotbench/base/text.hpp"
-#include "slotbench/report/compare_output.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/numbers.hpp"
+#include "slotbench/report/screens.hpp"
 #include "slotbench/report/tables.hpp"
 #include "slotbench/report/wording.hpp"
 

@@ -30,11 +30,4 @@ std::string findings_text(const Findings& findings) {
     return text;
 }
 
-std::string findings_text(const results::Result& result) {
-    const analysis::Run run{"", result};
-    analysis::Group group;
-    group.pools = {analysis::pool_of({&run})};
-    return findings_text(group_findings(group));
-}
-
 }  // namespace slotbench::report

@@ -7,9 +7,9 @@
 #include "report/html_parts.hpp"
 #include "slotbench/analysis/outliers.hpp"
 #include "slotbench/base/version.hpp"
-#include "slotbench/report/compare_output.hpp"
 #include "slotbench/report/formats.hpp"
 #include "slotbench/report/numbers.hpp"
+#include "slotbench/report/screens.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {

@@ -1,4 +1,4 @@
-#include "slotbench/report/net_summary.hpp"
+#include "slotbench/report/screens.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "slotbench/report/run_summary.hpp"
+#include "slotbench/report/screens.hpp"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,9 @@
 
 #include "report/sparkline.hpp"
 #include "slotbench/base/sizes.hpp"
+#include "slotbench/report/findings.hpp"
 #include "slotbench/report/numbers.hpp"
-#include "slotbench/report/text_table.hpp"
-#include "slotbench/report/warnings.hpp"
+#include "slotbench/report/tables.hpp"
 
 namespace slotbench::report {
 namespace {
@@ -38,33 +38,6 @@ std::string run_heading(const results::Result& result) {
         rows.push_back({"Source", "simulated: the slot was read from --sysfs"});
     }
     return text_table(rows);
-}
-
-std::string run_headlines(const results::Result& result) {
-    std::vector<Row> rows;
-    bool any_out_of_time = false;
-    for (const auto& benchmark : result.benchmarks) {
-        if (!benchmark.headline || !benchmark.headline->value) {
-            rows.push_back(
-                {benchmark.name, fmt::format("{}: {}", results::name_of(benchmark.status), benchmark.reason)});
-            continue;
-        }
-        const auto& point = *benchmark.headline;
-        const bool out_of_time = point.stopped_by == results::StoppedBy::time_budget;
-        any_out_of_time = any_out_of_time || out_of_time;
-        const auto margin = point.ci95 ? "± " + format_margin(((*point.ci95)[1] - (*point.ci95)[0]) / 2) : "";
-        rows.push_back({benchmark.name, format_value(*point.value), benchmark.unit, margin + (out_of_time ? " *" : ""),
-                        (result.doubt(benchmark) == nullptr ? "" : "(unreliable) ") + benchmark.headline_meaning});
-    }
-    auto text = text_table(rows, {Align::left, Align::right});
-    if (std::ranges::any_of(result.benchmarks,
-                            [](const Benchmark& each) { return each.headline && each.headline->stopped_by; })) {
-        const auto precision = format_percent(result.options.precision_percent.value_or(0) / 100);
-        text += any_out_of_time
-                    ? fmt::format("± is the 95 % interval; * time ran out before it was within {}.\n", precision)
-                    : fmt::format("± is the 95 % interval; all came within {}.\n", precision);
-    }
-    return text;
 }
 
 Row curve_row(const Benchmark& benchmark) {
@@ -162,11 +135,14 @@ std::string run_remarks(const results::Result& result) {
 }  // namespace
 
 std::string run_summary(const results::Result& result) {
+    const analysis::Run run{"", result};
+    analysis::Group group;
+    group.pools = {analysis::pool_of({&run})};
+    const auto headlines = headline_table(group.pools.front());
     std::string text;
-    for (const auto section : {run_heading, run_remarks, run_headlines, run_curves, run_side_figures}) {
-        if (const auto lines = section(result); !lines.empty()) {
-            text += lines + "\n";
-        }
+    for (const auto& lines : {run_heading(result), run_remarks(result), text_table(headlines.rows, headlines.alignment),
+                              run_curves(result), run_side_figures(result), findings_text(group_findings(group))}) {
+        text += lines.empty() ? "" : lines + "\n";
     }
     return text;
 }

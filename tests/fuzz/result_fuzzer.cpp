@@ -2,8 +2,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "slotbench/report/compare_output.hpp"
 #include "slotbench/report/formats.hpp"
+#include "slotbench/report/screens.hpp"
 #include "slotbench/results/json.hpp"
 
 namespace slotbench {

@@ -31,7 +31,4 @@ Findings group_findings(const analysis::Group& group);
 /// Wrapped for a terminal, a paragraph each.
 std::string findings_text(const Findings& findings);
 
-/// The findings of one result, of a GPU or of host-to-host paths, for a terminal. Empty where there are none.
-std::string findings_text(const results::Result& result);
-
 }  // namespace slotbench::report

@@ -8,6 +8,12 @@
 
 namespace slotbench::report {
 
+/// One GPU's result: what was measured, the warnings, the headlines, a small plot of each curve, and the findings.
+std::string run_summary(const results::Result& result);
+
+/// A host-to-host result: each path's interface and curves, then the headlines side by side.
+std::string net_summary(const results::Result& result);
+
 /// Each group's tables and findings, for a terminal.
 std::string study_text(const analysis::Study& study);
 
