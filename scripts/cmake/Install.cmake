@@ -10,7 +10,7 @@ else()
 endif()
 
 install(TARGETS slotbench RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
-install(FILES results/schema.json DESTINATION ${schema_folder})
+install(FILES results/schema.json results/machine-schema.json DESTINATION ${schema_folder})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

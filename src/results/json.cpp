@@ -65,37 +65,67 @@ bool was_meant_as_result(const Document& document) {
                                                : describes_a_run && document.contains("benchmarks");
 }
 
+bool is_machine_file(const Document& document) {
+    return document.contains("kind") && document["kind"] == "machine" && document.contains("schema_version");
+}
+
+/// The version is looked at first, since a later format may have changed anything else.
+void refuse_newer_version(const Document& document) {
+    const auto newest = is_machine_file(document) ? machine_schema_version : current_schema_version;
+    const auto version = document.find("schema_version");
+    if (version == document.end() || !version->is_number() || version->get<double>() <= newest) {
+        return;
+    }
+    const auto cause =
+        fmt::format("its schema_version is {}, newer than the {} that this release reads. Update slotbench",
+                    version->get<double>(), newest);
+    if (!was_meant_as_result(document) && !document.contains("tool") && !is_machine_file(document)) {
+        throw NotAResult(cause);
+    }
+    refuse_file(cause);
+}
+
+template <class Record>
+Record decode_file(const Document& document) {
+    Record record;
+    decode(document, record);
+    if (record.schema_version == 0) {
+        refuse_file("its schema_version is 0, which no release has written");
+    }
+    return record;
+}
+
 }  // namespace
 
 std::string to_json(const Result& result) {
     return json_text(encode(result));
 }
 
-Result from_json(std::string_view bytes) {
+std::string to_json(const MachineCheck& check) {
+    return json_text(encode(check));
+}
+
+SavedFile parse_saved_file(std::string_view bytes) {
     if (bytes.size() > largest_file_bytes) {
         refuse_file("it is larger than " + format_size(largest_file_bytes));
     }
     const auto document = parse_document(decode_text(bytes));
-    // The version comes first: a later format may have changed anything else.
-    if (const auto version = document.find("schema_version");
-        version != document.end() && version->is_number() && version->get<double>() > current_schema_version) {
-        const auto cause =
-            fmt::format("its schema_version is {}, newer than the {} that this release reads. Update slotbench",
-                        version->get<double>(), current_schema_version);
-        if (!was_meant_as_result(document) && !document.contains("tool")) {
-            throw NotAResult(cause);
-        }
-        refuse_file(cause);
+    refuse_newer_version(document);
+    if (is_machine_file(document)) {
+        return decode_file<MachineCheck>(document);
     }
     if (!was_meant_as_result(document)) {
         throw NotAResult();
     }
-    Result result;
-    decode(document, result);
-    if (result.schema_version == 0) {
-        refuse_file("its schema_version is 0, which no release has written");
+    return decode_file<Result>(document);
+}
+
+Result from_json(std::string_view bytes) {
+    auto file = parse_saved_file(bytes);
+    if (!std::holds_alternative<Result>(file)) {
+        refuse_file("it is the check of a whole machine, and one run's result is needed here");
     }
-    return result;
+    return std::get<Result>(std::move(file));
 }
 
 }  // namespace slotbench::results

@@ -6,9 +6,10 @@ import pytest
 from harness import BUILD, ROOT, SCHEMA, load_result
 
 
-def test_the_schema_is_that_of_the_model():
-    printed = subprocess.run([BUILD / "tests/tools/print_schema"], check=True, capture_output=True, text=True).stdout
-    assert printed == (ROOT / "results/schema.json").read_text(), "run: cmake --build build --target schema"
+@pytest.mark.parametrize("name, arguments", [("schema.json", []), ("machine-schema.json", ["machine"])])
+def test_the_schema_is_that_of_the_model(name, arguments):
+    printed = subprocess.check_output([BUILD / "tests/tools/print_schema", *arguments], text=True)
+    assert printed == (ROOT / "results" / name).read_text(), "run: cmake --build build --target schema"
 
 
 @pytest.mark.parametrize("entry", [

@@ -2,7 +2,9 @@ add_executable(print_schema print_schema.cpp)
 target_link_libraries(print_schema PRIVATE slotbench_results)
 target_compile_options(print_schema PRIVATE -O0)
 
-add_custom_target(schema COMMAND print_schema > ${PROJECT_SOURCE_DIR}/results/schema.json)
+add_custom_target(schema
+    COMMAND print_schema > ${PROJECT_SOURCE_DIR}/results/schema.json
+    COMMAND print_schema machine > ${PROJECT_SOURCE_DIR}/results/machine-schema.json)
 
 add_executable(print_warnings_page print_warnings_page.cpp)
 target_link_libraries(print_warnings_page PRIVATE slotbench_settings)

@@ -1,8 +1,9 @@
-// Prints results/schema.json from the model's lists of fields. `cmake --build build --target schema` saves it.
+// Prints results/schema.json, or with the argument `machine` results/machine-schema.json, from the model's lists of
+// fields. `cmake --build build --target schema` saves both.
 #include <cstdio>
 
 #include "slotbench/results/json_fields.hpp"
-#include "slotbench/results/result.hpp"
+#include "slotbench/results/machine_check.hpp"
 
 namespace slotbench::results {
 namespace {
@@ -65,15 +66,26 @@ Json schema_of() {
         return {{"type", "array"}, {"items", schema_of<double>()}, {"minItems", 2}, {"maxItems", 2}};
     } else if constexpr (Sequence<T>) {
         return {{"type", "array"}, {"items", schema_of<typename T::value_type>()}};
+    } else if constexpr (std::is_same_v<T, Result>) {
+        return {{"type", "object"}, {"allOf", {{{"$ref", "schema.json"}}}}};
     } else {
         return schema_of_record<T>();
     }
 }
 
-std::string schema_text() {
-    Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "A slotbench result"}};
-    schema.update(schema_of<Result>());
-    schema["properties"]["schema_version"]["const"] = current_schema_version;
+template <class File>
+Json schema_of_file(const char* title) {
+    Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", title}};
+    schema.update(schema_of_record<File>());
+    schema["properties"]["schema_version"]["const"] = File().schema_version;
+    return schema;
+}
+
+std::string schema_text(bool of_machine) {
+    if (of_machine) {
+        return json_text(schema_of_file<MachineCheck>("A machine that slotbench checked"));
+    }
+    auto schema = schema_of_file<Result>("A slotbench result");
     schema["definitions"]["point"] = schema_of<Point>();
     return json_text(schema);
 }
@@ -82,6 +94,7 @@ std::string schema_text() {
 }  // namespace slotbench::results
 
 // NOLINTNEXTLINE(bugprone-exception-escape): an exception should end this tool loudly
-int main() {
-    return std::fputs(slotbench::results::schema_text().c_str(), stdout) < 0 ? 1 : 0;
+int main(int count, char** arguments) {
+    const bool of_machine = count > 1 && std::string_view(arguments[1]) == "machine";
+    return std::fputs(slotbench::results::schema_text(of_machine).c_str(), stdout) < 0 ? 1 : 0;
 }

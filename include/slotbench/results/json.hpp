@@ -2,9 +2,11 @@
 
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "slotbench/base/error.hpp"
 #include "slotbench/base/sizes.hpp"
+#include "slotbench/results/machine_check.hpp"
 #include "slotbench/results/result.hpp"
 
 namespace slotbench::results {
@@ -23,9 +25,16 @@ public:
 
 /// The text of a result file.
 std::string to_json(const Result& result);
+std::string to_json(const MachineCheck& check);
+
+/// What `run` saves, or what `check` does.
+using SavedFile = std::variant<Result, MachineCheck>;
 
 /// Reads the bytes of a result file, in any encoding that decode_text knows. Throws NotAResult, or Error(bad_input)
 /// with the cause.
+SavedFile parse_saved_file(std::string_view bytes);
+
+/// The same, where only a run's result will do.
 Result from_json(std::string_view bytes);
 
 }  // namespace slotbench::results

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "slotbench/results/result.hpp"
+
+// What `slotbench check` saves: the facts of a whole machine, and the verdicts that follow from them.
+
+namespace slotbench::results {
+
+/// A reader of version 1 would take this file for a host-to-host result, so it has a version of its own.
+inline constexpr std::uint32_t machine_schema_version = 2;
+
+/// From best to worst. `inconclusive`: no fault was found, but something could not be judged.
+enum class Verdict { unknown, ok, warning, inconclusive, fault };
+constexpr auto names(Verdict /*tag*/) {
+    using enum Verdict;
+    return Names<Verdict, 4>{{{ok, "ok"}, {warning, "warning"}, {inconclusive, "inconclusive"}, {fault, "fault"}}};
+}
+
+enum class PeerRoute { host, direct, unknown };
+constexpr auto names(PeerRoute /*tag*/) {
+    return Names<PeerRoute, 2>{{{PeerRoute::host, "host"}, {PeerRoute::direct, "direct"}}};
+}
+
+struct CheckedGpu {
+    std::string address;
+    Verdict verdict = Verdict::unknown;
+    std::vector<Warning> warnings;
+    std::optional<Result> result;
+
+    bool operator==(const CheckedGpu&) const = default;
+    static void fields(auto& self, auto&& field) {
+        field("address", self.address, "The GPU's PCI address", Presence::required);
+        field("verdict", self.verdict, "The worst that its warnings amount to");
+        field("warnings", self.warnings, "All that was found of this GPU and its path");
+        field("result", self.result, "What `run` would save; null if the GPU could not be opened");
+    }
+};
+
+struct SharedLink {
+    std::string address;
+    std::vector<std::string> devices;
+    std::vector<double> alone_gb_per_s;
+    std::vector<double> together_gb_per_s;
+
+    bool operator==(const SharedLink&) const = default;
+    static void fields(auto& self, auto&& field) {
+        field("address", self.address, "The port at the link's lower end");
+        field("devices", self.devices, "The addresses of all that hang on it");
+        field("alone_gb_per_s", self.alone_gb_per_s, "The upload rate of each GPU among them, by itself");
+        field("together_gb_per_s", self.together_gb_per_s, "The same while all of them upload");
+    }
+};
+
+struct PeerCopy {
+    std::string from;
+    std::string to;
+    PeerRoute route = PeerRoute::unknown;
+    Status status = Status::unknown;
+    std::optional<double> gb_per_s;
+    std::optional<double> latency_ns;
+
+    bool operator==(const PeerCopy&) const = default;
+    static void fields(auto& self, auto&& field) {
+        field("from", self.from, "The address of the GPU that had the data");
+        field("to", self.to, "The address of the GPU that received it");
+        field("route", self.route, "Straight from GPU to GPU, or through host memory");
+        field("status", self.status, "Whether it was measured");
+        field("gb_per_s", self.gb_per_s, "The rate of the copies");
+        field("latency_ns", self.latency_ns, "Of a load from the other GPU's VRAM");
+    }
+};
+
+struct MachineCheck {
+    std::uint32_t schema_version = machine_schema_version;
+    std::string kind = "machine";
+    Verdict verdict = Verdict::unknown;
+    std::string summary;
+    Source source = Source::measured;
+    Tool tool;
+    std::optional<std::string> time;
+    Platform platform;
+    std::vector<CheckedGpu> gpus;
+    std::vector<SharedLink> shared_links;
+    std::vector<PeerCopy> peers;
+    std::vector<Warning> warnings;
+
+    bool operator==(const MachineCheck&) const = default;
+    static void fields(auto& self, auto&& field) {
+        field("schema_version", self.schema_version, "The version of this format", Presence::required);
+        field("kind", self.kind, "Always machine", Presence::required);
+        field("verdict", self.verdict, "The worst verdict of any GPU, or of the machine as a whole");
+        field("summary", self.summary, "One line, fit for a drain reason");
+        field("source", self.source, "Measured here, or simulated");
+        field("tool", self.tool, "What wrote the file");
+        field("time", self.time, "When the check began, in UTC (RFC 3339)");
+        field("platform", self.platform, "The machine");
+        field("gpus", self.gpus, "Every GPU that was to be checked", Presence::required);
+        field("shared_links", self.shared_links, "The links that carry more than one GPU");
+        field("peers", self.peers, "Copies between each ordered pair of GPUs");
+        field("warnings", self.warnings, "What was found of the machine as a whole");
+    }
+};
+
+}  // namespace slotbench::results
