@@ -4,9 +4,17 @@
 
 #include "slotbench/base/error.hpp"
 #include "slotbench/base/text.hpp"
-#include "slotbench/host/terminal.hpp"
+#include "slotbench/host/process.hpp"
 
 namespace slotbench::cli {
+
+report::Terminal terminal(host::Stream stream) {
+    report::Terminal shown{.colour = host::is_terminal(stream) && !host::environment_variable("NO_COLOR")};
+    const auto columns = parse_integer<std::size_t>(host::environment_variable("COLUMNS").value_or(""))
+                             .value_or(host::window_columns(stream));
+    shown.width = columns > 0 ? columns : shown.width;
+    return shown;
+}
 
 void print(std::string_view text) {
     if (!host::write_text(host::Stream::out, text)) {
@@ -35,7 +43,8 @@ void Progress::begin_step(std::string_view step) {
 
 void Progress::show_detail(std::string_view detail) {
     if (moves_) {
-        print_aside(fmt::format("\r\x1b[K{:.78}", step_ + "  " + printable(detail)));
+        print_aside(
+            fmt::format("\r\x1b[K{:.{}}", step_ + "  " + printable(detail), terminal(host::Stream::err).width - 1));
         drawn_ = true;
     }
 }

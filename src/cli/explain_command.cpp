@@ -5,15 +5,14 @@
 #include "slotbench/base/text.hpp"
 #include "slotbench/cli/commands.hpp"
 #include "slotbench/cli/console.hpp"
-#include "slotbench/report/text_table.hpp"
 #include "slotbench/results/warning_table.hpp"
 
 namespace slotbench::cli {
 namespace {
 
 std::string explanation(const results::WarningSpec& spec) {
-    return fmt::format("{} ({})\n", spec.code, name_of(spec.severity)) + report::wrapped(spec.meaning, "  ") +
-           report::wrapped(spec.remedy, "  What to do: ");
+    return fmt::format("{} ({})\n", spec.code, name_of(spec.severity)) + terminal().paragraph(spec.meaning, "  ") +
+           terminal().paragraph(spec.remedy, "  What to do: ");
 }
 
 ExitCode explain(const std::string& code) {

@@ -1,6 +1,5 @@
 #include "slotbench/cli/commands.hpp"
 #include "slotbench/cli/console.hpp"
-#include "slotbench/report/text_table.hpp"
 #include "slotbench/results/benchmark_table.hpp"
 
 namespace slotbench::cli {
@@ -18,7 +17,7 @@ ExitCode list_benchmarks() {
             rows.push_back({std::string(spec.name), std::string(spec.unit), std::string(spec.meaning) + how});
         }
     }
-    print(report::text_table(rows));
+    print(terminal().table(rows));
     return ExitCode::done;
 }
 

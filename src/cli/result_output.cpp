@@ -47,6 +47,10 @@ void OutputChoice::apply_names(results::Platform& detected) const {
     }
 }
 
+report::Terminal OutputChoice::terminal() const {
+    return cli::terminal(to_stdout() ? host::Stream::err : host::Stream::out);
+}
+
 void OutputChoice::show(std::string_view text) const {
     to_stdout() ? print_aside(text) : print(text);
 }

@@ -28,8 +28,11 @@ std::string format_link(const LinkState& link) {
     if (!link.speed_gts && !link.width) {
         return "unknown";
     }
-    return fmt::format("{} GT/s x{}", link.speed_gts ? fmt::format("{:g}", *link.speed_gts) : "?",
-                       link.width ? std::to_string(*link.width) : "?");
+    const auto generation = link.generation();
+    const auto speed = generation       ? fmt::format("Gen{}", *generation)
+                       : link.speed_gts ? fmt::format("{:g} GT/s", *link.speed_gts)
+                                        : "Gen?";
+    return fmt::format("{} x{}", speed, link.width ? std::to_string(*link.width) : "?");
 }
 
 std::optional<PciAddress> parse_pci_address(std::string_view text) {

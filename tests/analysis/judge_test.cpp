@@ -99,7 +99,7 @@ TEST(ExpectedLinks, AreMissedByALinkThatDroppedInASoak) {
 TEST(ExpectedLinks, AreMissedByADegradedUplinkButNotByANarrowOne) {
     const results::Result result{.slot = results::Slot{.link = {.load = {16, 16}}}};
     EXPECT_THAT(link_shortfall({4, 16}, result, {{"switch", "0000:02:00.0", {2.5, 4}, {16, 16}}}),
-                ::testing::HasSubstr("0000:02:00.0 ran at 2.5 GT/s x4"));
+                ::testing::HasSubstr("0000:02:00.0 ran at Gen1 x4"));
     EXPECT_EQ(link_shortfall({4, 16}, result, {{"switch", "0000:02:00.0", {16, 4}, {16, 4}}}), "");
     EXPECT_EQ(link_shortfall({4, 16}, result, {{"switch", "0000:02:00.0", {16, 16}, {32, 16}}}), "");
 }

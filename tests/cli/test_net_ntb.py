@@ -61,7 +61,7 @@ def test_an_ntb_interface_has_its_pci_path_once_and_its_settings(netdev_tree):
     assert [interface["ntb"][key] for key in ("use_dma", "copy_bytes", "use_msi")] == [True, 1024, None]
     assert stream["headline"]["net"]["header_percent_calculated"] == pytest.approx(100 * 78 / (78 + 16384), rel=1e-4)
     assert "sender_dma_share" not in stream["headline"]["net"] and "dma_share_unknown" in warning_codes(stream)
-    assert f"{ROOT_PORT} > {NTB}, link 5 GT/s x4" in text
+    assert f"{ROOT_PORT} > {NTB}, link Gen2 x4" in text
 
 
 def test_a_server_tells_its_ntb_settings_and_that_they_are_simulated(netdev_tree):

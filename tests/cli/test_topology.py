@@ -47,7 +47,7 @@ def test_the_tree_names_each_hop_and_marks_the_narrowest(two_chipsets):
     text = slotbench("topology", "--sysfs", two_chipsets, env=NO_VULKAN).stdout
     assert "CPU > PROM21 > PROM21 > GPU" in text
     (marked,) = [line for line in text.splitlines() if "narrowest" in line]
-    assert "0000:0e:00.0" in marked and "2.5 GT/s x2 now, up to 16 GT/s x2" in marked
+    assert "0000:0e:00.0" in marked and "Gen1 x2 now, up to Gen4 x2" in marked
 
 
 def test_json_lists_endpoints_alone(two_chipsets):

@@ -3,7 +3,13 @@
 #include <string>
 #include <string_view>
 
+#include "slotbench/host/terminal.hpp"
+#include "slotbench/report/terminal.hpp"
+
 namespace slotbench::cli {
+
+/// As wide as COLUMNS or the window says. Only a terminal gets colour, and not if NO_COLOR is set.
+report::Terminal terminal(host::Stream stream = host::Stream::out);
 
 /// Writes to stdout, as it is. Throws Error(failed) if stdout is closed or full.
 void print(std::string_view text);

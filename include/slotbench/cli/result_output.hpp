@@ -7,6 +7,7 @@
 
 #include "slotbench/cli/validators.hpp"
 #include "slotbench/host/files.hpp"
+#include "slotbench/report/terminal.hpp"
 #include "slotbench/results/result.hpp"
 
 namespace slotbench::cli {
@@ -28,6 +29,9 @@ struct OutputChoice {
 
     /// Puts --platform and --machine in place of what was detected.
     void apply_names(results::Platform& detected) const;
+
+    /// The window that `show` prints to.
+    [[nodiscard]] report::Terminal terminal() const;
 
     /// Prints text for a person: on stdout, unless the result goes there.
     void show(std::string_view text) const;

@@ -31,7 +31,7 @@ struct LinkState {
     }
 };
 
-/// "16 GT/s x4", with "?" for a part that is unknown, or "unknown".
+/// "Gen4 x4", with "?" for a part that is unknown, or "unknown".
 std::string format_link(const LinkState& link);
 
 struct PciAddress {

@@ -1,5 +1,6 @@
 #include "slotbench/host/terminal.hpp"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -18,6 +19,11 @@ int descriptor_of(Stream stream) {
 
 bool is_terminal(Stream stream) {
     return ::isatty(descriptor_of(stream)) == 1 && environment_variable("TERM") != "dumb";
+}
+
+std::size_t window_columns(Stream stream) {
+    winsize size{};
+    return ::ioctl(descriptor_of(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
 bool write_text(Stream stream, std::string_view text) {

@@ -23,6 +23,14 @@ bool is_terminal(Stream stream) {
            ::SetConsoleMode(handle_of(stream), *mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
 }
 
+std::size_t window_columns(Stream stream) {
+    CONSOLE_SCREEN_BUFFER_INFO screen{};
+    // One less than the window has: an older console wraps after a character in the last column.
+    return ::GetConsoleScreenBufferInfo(handle_of(stream), &screen) != 0
+               ? static_cast<std::size_t>(screen.srWindow.Right - screen.srWindow.Left)
+               : 0;
+}
+
 bool write_text(Stream stream, std::string_view text) {
     if (!console_mode(handle_of(stream))) {
         return write_to_handle(handle_of(stream), text);
