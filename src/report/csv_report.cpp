@@ -1,7 +1,11 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
 
 #include "report/escaping.hpp"
-#include "slotbench/report/formats.hpp"
+#include "slotbench/report/exports.hpp"
+#include "slotbench/report/wording.hpp"
 #include "slotbench/results/benchmark_table.hpp"
 
 namespace slotbench::report {
@@ -11,7 +15,7 @@ constexpr std::string_view csv_heading =
     "file,source,time,platform,machine,gpu,address,crosses_pcie,slot,attachment,attachment_basis,chipset_hops,"
     "benchmark,path,direction,unit,kind,status,size_bytes,load_gb_per_s,time_s,value,ci95_low,ci95_high,"
     "range_low,range_high,cold,cpu_s_per_gib,sender_cpu_us_per_kib,receiver_cpu_us_per_kib,qualifier,derived,note,"
-    "unreliable\n";
+    "unreliable,link,link_best,link_narrowest,pcie_errors,bios,driver,api,kernel,warnings,runs\n";
 
 /// Unknown is an empty cell.
 template <class Number>
@@ -31,7 +35,7 @@ std::string text_cells(std::initializer_list<std::string_view> texts) {
     return cells;
 }
 
-std::string run_cells(const analysis::Run& run) {
+std::string run_cells(const analysis::Run& run, const std::string& slot_label) {
     const auto& result = run.result;
     const auto& device = result.device;
     const auto& slot = result.slot;
@@ -39,7 +43,7 @@ std::string run_cells(const analysis::Run& run) {
                        result.platform.machine.value_or("")}) +
            (device ? text_cells({device->name, device->address.value_or(""), device->crosses_pcie ? "true" : "false"})
                    : ",,,") +
-           (slot ? text_cells({slot->label, name_of(slot->attachment), name_of(slot->attachment_basis)}) +
+           (slot ? text_cells({slot_label, name_of(slot->attachment), name_of(slot->attachment_basis)}) +
                        number_cell(slot->chipset_hops)
                  : ",,,,");
 }
@@ -55,29 +59,103 @@ std::string point_cells(std::string_view kind, const results::Point& point, cons
            escape_csv(measured ? note : point.reason) + ',';
 }
 
+std::string benchmark_cells(const results::Benchmark& entry) {
+    return text_cells({entry.name, entry.path, entry.direction, entry.unit});
+}
+
+std::string headline_note(const results::Benchmark& entry) {
+    return entry.headline_meaning.empty() && results::spec_of(entry.name).counts_cache_hits
+               ? "cache hits, not link speed"
+               : entry.headline_meaning;
+}
+
+std::string link_cell(const results::LinkState& link) {
+    return link.speed_gts || link.width ? text_cells({results::format_link(link)}) : ",";
+}
+
+void add_codes(std::set<std::string>& codes, const std::vector<results::Warning>& warnings) {
+    for (const auto& warning : warnings) {
+        if (warning.severity != results::Severity::note) {
+            codes.insert(warning.code);
+        }
+    }
+}
+
+/// The cells from `unreliable` to the end of the line.
+std::string closing_cells(const results::Result& result, const results::Warning* doubt,
+                          std::optional<std::uint64_t> pcie_errors, const std::set<std::string>& codes,
+                          std::size_t runs) {
+    const auto link = result.slot ? result.slot->link : results::SlotLink{};
+    const auto& device = result.device;
+    return text_cells({doubt == nullptr ? "" : doubt->code}) + link_cell(link.load) + link_cell(link.best) +
+           link_cell(link.narrowest) + number_cell(pcie_errors) +
+           text_cells({result.platform.bios.value_or(""), device ? device->driver.value_or("") : "",
+                       device ? name_of(device->api) : "", result.platform.kernel.value_or(""),
+                       fmt::to_string(fmt::join(codes, " "))}) +
+           fmt::format("{}\n", runs);
+}
+
+std::string rows_of_run(const analysis::Run& run, CsvRows rows) {
+    const auto& result = run.result;
+    const auto about_run = run_cells(run, result.slot ? result.slot->label : "");
+    std::string text;
+    for (const auto& entry : result.benchmarks) {
+        std::set<std::string> codes;
+        add_codes(codes, result.warnings);
+        add_codes(codes, entry.warnings);
+        const auto start = about_run + benchmark_cells(entry);
+        const auto end =
+            closing_cells(result, result.doubt(entry), result.slot ? result.slot->pcie_errors : std::nullopt, codes, 1);
+        const bool has_headline = entry.status == results::Status::measured && entry.headline;
+        const auto headline =
+            has_headline ? *entry.headline : results::Point{.status = entry.status, .reason = entry.reason};
+        text += start + point_cells("headline", headline, headline_note(entry)) + end;
+        for (const auto& point : rows == CsvRows::all ? std::span(entry.points) : std::span<const results::Point>()) {
+            text += start + point_cells("point", point, "") + end;
+        }
+    }
+    return text;
+}
+
+/// The newest run stands for the pool, but the warnings and errors are those of all its runs.
+std::string rows_of_pool(const analysis::Pool& pool) {
+    const auto& newest = *pool.runs.back();
+    std::set<std::string> pool_codes;
+    std::optional<std::uint64_t> pcie_errors;
+    for (const auto* run : pool.runs) {
+        add_codes(pool_codes, run->result.warnings);
+        if (const auto& slot = run->result.slot; slot && slot->pcie_errors) {
+            pcie_errors = pcie_errors.value_or(0) + slot->pcie_errors.value_or(0);
+        }
+    }
+    std::string text;
+    for (const auto* figure : figures_shown(pool)) {
+        auto codes = pool_codes;
+        for (const auto* entry : figure->entries) {
+            add_codes(codes, entry->warnings);
+        }
+        text += run_cells(newest, pool.label) + benchmark_cells(figure->entry()) +
+                point_cells("pooled", figure->point, headline_note(figure->entry())) +
+                closing_cells(newest.result, figure->doubt, pcie_errors, codes, figure->independent_runs);
+    }
+    return text;
+}
+
 }  // namespace
 
-std::string csv_report(std::span<const analysis::Run> runs) {
+std::string csv_report(std::span<const analysis::Run> runs, CsvRows rows) {
     std::string text(csv_heading);
     for (const auto& run : runs) {
-        const auto about_run = run_cells(run);
-        for (const auto& entry : run.result.benchmarks) {
-            const auto about = about_run + text_cells({entry.name, entry.path, entry.direction, entry.unit});
-            const bool has_headline = entry.status == results::Status::measured && entry.headline;
-            const auto meaning = entry.headline_meaning.empty() && results::spec_of(entry.name).counts_cache_hits
-                                     ? "cache hits, not link speed"
-                                     : entry.headline_meaning;
-            const auto* doubt = run.result.doubt(entry);
-            const auto end = (doubt == nullptr ? "" : escape_csv(doubt->code)) + '\n';
-            text += about +
-                    point_cells(
-                        "headline",
-                        has_headline ? *entry.headline : results::Point{.status = entry.status, .reason = entry.reason},
-                        meaning) +
-                    end;
-            for (const auto& point : entry.points) {
-                text += about + point_cells("point", point, "") + end;
-            }
+        text += rows_of_run(run, rows);
+    }
+    return text;
+}
+
+std::string pooled_csv_report(const analysis::Study& study) {
+    std::string text(csv_heading);
+    for (const auto& group : study) {
+        for (const auto& pool : group.pools) {
+            text += rows_of_pool(pool);
         }
     }
     return text;

@@ -44,4 +44,13 @@ std::string escape_csv(std::string_view text) {
     return safe.find_first_of(",;\"") == std::string::npos ? safe : '"' + safe + '"';
 }
 
+std::string escape_prometheus(std::string_view text) {
+    std::string safe;
+    for (const char c : printable(text)) {
+        safe += is_one_of(c, "\\\"") ? "\\" : "";
+        safe += c;
+    }
+    return safe;
+}
+
 }  // namespace slotbench::report

@@ -16,4 +16,7 @@ std::string escape_markdown(std::string_view text);
 /// A whole cell, quoted if need be. What a spreadsheet would run as a formula gets an apostrophe in front.
 std::string escape_csv(std::string_view text);
 
+/// The value of a label, to stand between quotes.
+std::string escape_prometheus(std::string_view text);
+
 }  // namespace slotbench::report

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "slotbench/report/exports.hpp"
 #include "slotbench/report/formats.hpp"
 #include "slotbench/report/screens.hpp"
 #include "slotbench/results/json.hpp"
@@ -29,6 +30,7 @@ void render_every_way(std::span<const analysis::Run> runs) {
     report::html_report(runs, study);
     report::markdown_report(study);
     report::csv_report(runs);
+    report::prometheus_report(runs, {});
     try {
         report::svg_report(study, std::nullopt);
     } catch (const Error&) {

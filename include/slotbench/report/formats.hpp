@@ -18,7 +18,4 @@ std::string svg_report(const analysis::Study& study, const std::optional<std::st
 /// Findings, tables and machine facts, for a forum post.
 std::string markdown_report(const analysis::Study& study);
 
-/// A row for each headline and each point of a curve. Nothing is pooled.
-std::string csv_report(std::span<const analysis::Run> runs);
-
 }  // namespace slotbench::report

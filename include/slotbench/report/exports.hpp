@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "slotbench/analysis/study.hpp"
+#include "slotbench/results/machine_check.hpp"
+
+// The formats that programs read. docs/cluster.md lists their columns and metrics.
+
+namespace slotbench::report {
+
+enum class CsvRows { all, headlines };
+
+/// A row for each headline of each run, and with `all` for each point of a curve. Nothing is pooled.
+std::string csv_report(std::span<const analysis::Run> runs, CsvRows rows = CsvRows::all);
+
+/// The same columns, with a row for each figure of each pool.
+std::string pooled_csv_report(const analysis::Study& study);
+
+/// Prometheus's text format, with each GPU's newest run and newest verdict. `runs` includes those inside `checks`.
+std::string prometheus_report(std::span<const analysis::Run> runs, std::span<const results::MachineCheck> checks);
+
+}  // namespace slotbench::report
