@@ -1,17 +1,13 @@
-#version 450
-#extension GL_GOOGLE_include_directive : require
-#include "shared.h"
-
 // One thread follows a chain, after its workgroup has done any warming. The warming is in the same dispatch and on
 // the same core, because caches may be emptied between dispatches.
 
-layout(local_size_x = workgroup_size) in;
-layout(constant_id = 0) const uint vector_loads = 1;
-layout(binding = 0) readonly restrict buffer Words { uint words[]; };
-layout(binding = 1) writeonly restrict buffer Reports { ChaseReport reports[]; };
-layout(push_constant) uniform Constants { ChaseArguments args; };
+THREADS(workgroup_size)
+VARIANT(vector_loads, 1)
+INPUT(0, uint, words)
+OUTPUT(1, ChaseReport, reports)
+ARGUMENTS(ChaseArguments)
 
-shared uint warming_sum;
+WORKGROUP_VARIABLE(uint, warming_sum)
 
 // In the chain's own order, so that the caches hold what they would after a real lap, and the chase starts at the
 // oldest line.

@@ -1,13 +1,9 @@
-#version 450
-#extension GL_GOOGLE_include_directive : require
-#include "shared.h"
-
 // Copies one message. Each thread has four loads in flight before it stores.
 
-layout(local_size_x = workgroup_size) in;
-layout(binding = 0) readonly restrict buffer Source { uvec4 source[]; };
-layout(binding = 1) writeonly restrict buffer Destination { uvec4 destination[]; };
-layout(push_constant) uniform Constants { CopyArguments args; };
+THREADS(workgroup_size)
+INPUT(0, uvec4, source)
+OUTPUT(1, uvec4, destination)
+ARGUMENTS(CopyArguments)
 
 void main() {
     uint index = WORKGROUP_INDEX * copy_vectors_per_workgroup + gl_LocalInvocationIndex;

@@ -1,14 +1,10 @@
-#version 450
-#extension GL_GOOGLE_include_directive : require
-#include "shared.h"
-
 // Answers each ring of a bell in VRAM with a write to host memory. Vulkan does not promise that either side sees the
-// other during a dispatch, so the polling is bounded.
+// other during a dispatch, so the polling is bounded. It is GLSL alone, since CUDA maps no VRAM for the CPU.
 
-layout(local_size_x = 1) in;
+THREADS(1)
 layout(binding = 0) coherent volatile restrict buffer Bell { uint bell; };
 layout(binding = 1) coherent volatile restrict buffer Answer { uint answer; };
-layout(push_constant) uniform Constants { DoorbellArguments args; };
+ARGUMENTS(DoorbellArguments)
 
 // Unrolled, because older lavapipe ends a shader's loops after 65,535 turns.
 #define POLL if (bell == ring) { answer = ring++; memoryBarrierBuffer(); }

@@ -1,17 +1,13 @@
-#version 450
-#extension GL_GOOGLE_include_directive : require
-#include "shared.h"
-
 // Workgroup 0 follows a chain. The others read host memory, no line twice, until it has finished, and count what they
 // read. Latency and load thus cover the same interval.
 
-layout(local_size_x = workgroup_size) in;
-layout(constant_id = 0) const uint vector_loads = 1;
-layout(binding = 0) readonly restrict buffer Words { uint words[]; };
-layout(binding = 1) writeonly restrict buffer Reports { ChaseReport reports[]; };
-layout(binding = 2) readonly restrict buffer Vectors { uvec4 vectors[]; };
-layout(binding = 3) coherent volatile restrict buffer Tallies { uint tallies[]; };
-layout(push_constant) uniform Constants { LoadedArguments args; };
+THREADS(workgroup_size)
+VARIANT(vector_loads, 1)
+INPUT(0, uint, words)
+OUTPUT(1, ChaseReport, reports)
+INPUT(2, uvec4, vectors)
+POLLED(3, uint, tallies)
+ARGUMENTS(LoadedArguments)
 
 void chase() {
     uint at = args.chase.start_word + (vector_loads != 0 ? gl_LocalInvocationIndex * args.chase.zero : 0);

@@ -1,14 +1,10 @@
-#version 450
-#extension GL_GOOGLE_include_directive : require
-#include "shared.h"
-
 // Writes the test pattern, or counts the words that differ from it.
 
-layout(local_size_x = workgroup_size) in;
-layout(constant_id = 0) const uint task = 0;
-layout(binding = 0) restrict buffer Words { uint words[]; };
-layout(binding = 1) restrict buffer Tallies { uint tallies[]; };
-layout(push_constant) uniform Constants { PatternArguments args; };
+THREADS(workgroup_size)
+VARIANT(task, 0)
+BUFFER(0, uint, words)
+BUFFER(1, uint, tallies)
+ARGUMENTS(PatternArguments)
 
 void main() {
     uint first = WORKGROUP_INDEX * pattern_words_per_workgroup;

@@ -1,14 +1,10 @@
-#version 450
-#extension GL_GOOGLE_include_directive : require
-#include "shared.h"
-
 // Reads a buffer as fast as it can. Each workgroup starts where the one before it ends, so a line comes round again
 // only after all the rest of the buffer: none can feed on what another has just fetched.
 
-layout(local_size_x = workgroup_size) in;
-layout(binding = 0) readonly restrict buffer Vectors { uvec4 vectors[]; };
-layout(binding = 1) restrict buffer Tallies { uint tallies[]; };
-layout(push_constant) uniform Constants { ReadArguments args; };
+THREADS(workgroup_size)
+INPUT(0, uvec4, vectors)
+BUFFER(1, uint, tallies)
+ARGUMENTS(ReadArguments)
 
 const uint lanes = workgroup_size / tiles_per_step;
 

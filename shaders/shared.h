@@ -1,12 +1,11 @@
-// What the shaders and the host must agree on. It compiles as GLSL and as C++.
+// What the kernels and the host must agree on. It compiles as GLSL, as CUDA and as C++.
 #ifndef SLOTBENCH_SHARED_H
 #define SLOTBENCH_SHARED_H
 
 #ifdef __cplusplus
-#include <cstdint>
 #define SHARED_FUNCTION inline
 namespace slotbench::shared {
-using uint = std::uint32_t;
+using uint = __UINT32_TYPE__;  // CUDA is compiled without any system header
 #else
 #define SHARED_FUNCTION
 #endif
@@ -155,9 +154,6 @@ struct DoorbellArguments {
 
 #ifdef __cplusplus
 }  // namespace slotbench::shared
-#else
-// Large dispatches come in rows.
-#define WORKGROUP_INDEX (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)
 #endif
 
 #endif

@@ -1,20 +1,15 @@
-#version 450
-#extension GL_GOOGLE_include_directive : require
-#extension GL_ARB_shader_clock : require
-#include "shared.h"
-
 // Reads the clock after every load of a chase. Each reading ends one interval and begins the next, so no time goes
 // uncounted however the compiler orders the loop. Variant 0 leaves out the load, and shows what the rest costs.
 
-layout(local_size_x = workgroup_size) in;
-layout(constant_id = 0) const uint with_loads = 1;
-layout(binding = 0) readonly restrict buffer Words { uint words[]; };
-layout(binding = 1) writeonly restrict buffer Reports { ChaseReport reports[]; };
-layout(binding = 2) writeonly restrict buffer Readings { uint readings[]; };
-layout(push_constant) uniform Constants { TailArguments args; };
+THREADS(workgroup_size)
+VARIANT(with_loads, 1)
+INPUT(0, uint, words)
+OUTPUT(1, ChaseReport, reports)
+OUTPUT(2, uint, readings)
+ARGUMENTS(TailArguments)
 
 // Stores to a buffer during the chase would share the link with it.
-shared uint kept[most_clock_readings];
+WORKGROUP_VARIABLE(uint[most_clock_readings], kept)
 
 void main() {
     if (gl_WorkGroupID.x != args.chase.workgroup) {

@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # Sourced by the scripts that need Debian packages.
 
-# What building and running slotbench needs. Mesa brings lavapipe, for machines without a GPU.
+# What building and running slotbench needs. Clang compiles the kernels for CUDA.
+# Mesa brings lavapipe, for machines without a GPU.
 # shellcheck disable=SC2034
-build_packages=(g++ cmake ninja-build glslang-tools libvulkan-dev libvulkan-volk-dev libcli11-dev libfmt-dev
+build_packages=(g++ clang cmake ninja-build glslang-tools libvulkan-dev libvulkan-volk-dev libcli11-dev libfmt-dev
     nlohmann-json3-dev rapidjson-dev libutfcpp-dev libasio-dev libboost-dev libmbedtls-dev mesa-vulkan-drivers)
 
 as_root() {
