@@ -9,8 +9,7 @@ INPUT(2, uvec4, vectors)
 POLLED(3, uint, tallies)
 ARGUMENTS(LoadedArguments)
 
-void chase() {
-    uint at = args.chase.start_word + (vector_loads != 0 ? gl_LocalInvocationIndex * args.chase.zero : 0);
+void chase(uint at) {
     uint loads = 0;
     for (; loads < args.chase.rounds * loads_per_round; ++loads) {
         at = words[at];
@@ -41,8 +40,10 @@ void draw_load(uint thread) {
 }
 
 void main() {
+    // As in chase.comp, and for the same reason outside the test.
+    uint at = args.chase.start_word + (vector_loads != 0 ? gl_LocalInvocationIndex * args.chase.zero : 0);
     if (gl_GlobalInvocationID.x == args.chase.zero) {
-        chase();
+        chase(at);
     } else if (gl_WorkGroupID.x != 0 && gl_GlobalInvocationID.x - workgroup_size < args.threads) {
         draw_load(gl_GlobalInvocationID.x - workgroup_size);
     }

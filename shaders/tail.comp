@@ -16,8 +16,9 @@ void main() {
         return;
     }
     uint count = args.chase.rounds * loads_per_round;
+    // As in chase.comp. Inside the test, a compiler could put the uniform zero in the place of the thread's index.
+    uint at = args.chase.start_word + gl_LocalInvocationIndex * args.chase.zero;
     if (gl_LocalInvocationIndex == args.chase.zero) {
-        uint at = args.chase.start_word + gl_LocalInvocationIndex * args.chase.zero;
         uint loads = 0;
         kept[0] = clock2x32ARB().x;
         while (loads < count) {
