@@ -105,7 +105,7 @@ results::Platform describe_platform(const std::optional<Path>& sysfs) {
     auto facts = native_machine_facts();
     if (sysfs) {
         facts.firmware = read_sysfs_firmware(*sysfs);
-        facts.platform.aspm_policy = read_sysfs_aspm_policy(*sysfs);
+        facts.platform.aspm_policy = read_sysfs_aspm_policy(sysfs);
         facts.hardware_id = read_sysfs_hardware_id(*sysfs);
     }
     return platform_from(facts);

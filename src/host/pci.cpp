@@ -39,14 +39,18 @@ std::unique_ptr<PciBus> open_pci_bus(const std::optional<Path>& sysfs) {
                     fmt::format("cannot read --sysfs {}: {}. Name a folder laid out like /sys, with bus/pci/devices.",
                                 path_text(*sysfs), error ? error.message() : "it is not a folder"));
     }
-    return sysfs_pci_bus(*sysfs, false);
+    return sysfs_pci_bus(sysfs);
 }
 
 results::PciTree read_pci_tree(const std::optional<Path>& sysfs) {
     const auto bus = open_pci_bus(sysfs);
     auto tree = bus->list();
     for (auto& device : tree.devices) {
-        bus->read_links(device);
+        if (bus->is_asleep(device.address)) {
+            device.asleep = true;
+        } else {
+            bus->read_links(device);
+        }
     }
     return tree;
 }

@@ -51,8 +51,13 @@ Firmware read_sysfs_firmware(const Path& sysfs) {
     return firmware;
 }
 
-std::optional<std::string> read_sysfs_aspm_policy(const Path& sysfs) {
-    const auto choices = read_attribute(sysfs / "module/pcie_aspm/parameters/policy").value_or("");
+std::optional<std::string> read_sysfs_aspm_policy(const std::optional<Path>& stand_in) {
+    // The policy's file still reads "default" when the kernel was told to leave every link as the firmware set it.
+    const auto command_line = read_attribute(proc_folder(stand_in) / "cmdline").value_or("");
+    if (std::ranges::count(split(command_line, ' '), "pcie_aspm=off") > 0) {
+        return "left to the firmware";
+    }
+    const auto choices = read_attribute(stand_in.value_or("/sys") / "module/pcie_aspm/parameters/policy").value_or("");
     for (const auto choice : split(choices, ' ')) {
         if (choice.size() > 2 && choice.front() == '[' && choice.back() == ']') {
             return std::string(choice.substr(1, choice.size() - 2));
@@ -97,6 +102,52 @@ std::vector<NumaNode> read_sysfs_numa_nodes(const Path& sysfs) {
     }
     std::ranges::sort(nodes, {}, &NumaNode::id);
     return nodes;
+}
+
+std::optional<std::string> read_keyed_value(const Path& file, std::string_view key, char separator) {
+    const auto text = read_attribute(file).value_or("");
+    for (const auto line : split(text, '\n')) {
+        if (const auto at = line.find(separator); at != std::string_view::npos && trim(line.substr(0, at)) == key) {
+            std::string value(trim(line.substr(at + 1)));
+            std::erase(value, '"');
+            return value;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> cpu_name_in(const Path& cpuinfo) {
+    const auto value = [&](const char* key) { return read_keyed_value(cpuinfo, key, ':'); };
+    if (auto name = value("model name")) {
+        return name;
+    }
+    // 64-bit Arm gives numbers alone.
+    const auto maker = value("CPU implementer");
+    const auto part = value("CPU part");
+    return maker && part ? std::optional("Arm implementer " + *maker + " part " + *part) : std::nullopt;
+}
+
+std::optional<std::uint64_t> cgroup_memory_left(const std::optional<Path>& stand_in) {
+    std::optional<std::uint64_t> least;
+    const auto groups = read_attribute(proc_folder(stand_in) / "self/cgroup").value_or("");
+    for (const auto line : split(groups, '\n')) {
+        // "0::/PATH" in version 2, and "N:memory:/PATH" in version 1. Every group above PATH limits it too.
+        const bool unified = line.starts_with("0::/");
+        if (!unified && line.find(":memory:/") == std::string_view::npos) {
+            continue;
+        }
+        auto folder = stand_in.value_or("/sys") / (unified ? "fs/cgroup" : "fs/cgroup/memory");
+        for (const auto part : split(line.substr(line.find('/')), '/')) {
+            folder /= part;
+            if (const auto limit =
+                    read_decimal<std::uint64_t>(folder / (unified ? "memory.max" : "memory.limit_in_bytes"))) {
+                const auto held = read_keyed_value(folder / "memory.stat", unified ? "anon" : "total_rss", ' ');
+                const auto used = std::min(*limit, parse_integer<std::uint64_t>(held.value_or("")).value_or(0));
+                least = std::min(least.value_or(*limit), *limit - used);
+            }
+        }
+    }
+    return least;
 }
 
 }  // namespace slotbench::host

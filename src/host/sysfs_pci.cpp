@@ -12,20 +12,9 @@ std::optional<std::uint64_t> parse_hex(std::string_view text) {
     return parse_integer<std::uint64_t>(text.substr(text.starts_with("0x") ? 2 : 0), 16);
 }
 
-template <class Integer>
-std::optional<Integer> read_decimal(const Path& file) {
-    return parse_integer<Integer>(read_attribute(file).value_or(""));
-}
-
 /// `prefix` is "current" or "max". "Unknown", an empty port's width 0 and a sleeping device's all-ones are unknown.
 results::LinkState read_link_files(const Path& folder, const std::string& prefix) {
-    results::LinkState link;
-    const auto speed = read_attribute(folder / (prefix + "_link_speed")).value_or("");
-    double speed_gts = 0;
-    std::from_chars(speed.data(), speed.data() + speed.size(), speed_gts);
-    if (speed_gts >= 1 && speed_gts <= 1024) {
-        link.speed_gts = speed_gts;
-    }
+    results::LinkState link{.speed_gts = read_link_speed(folder / (prefix + "_link_speed"))};
     if (const auto width = read_decimal<std::uint32_t>(folder / (prefix + "_link_width")); width > 0U && width <= 32U) {
         link.width = width;
     }
@@ -121,27 +110,33 @@ std::optional<std::uint64_t> read_error_total(const Path& file) {
     return std::nullopt;
 }
 
-/// A port lists its services as ADDRESS:pcieNNN, and a root port's 002 is error reporting.
-bool lacks_error_service(const Path& port) {
-    const auto prefix = path_text(port.filename()) + ":pcie0";
-    bool has_services = false;
-    for (const auto& entry : entries_of(port)) {
-        const auto name = path_text(entry.filename());
-        if (name == prefix + "02") {
-            return false;
+/// The files of /dev through which a program reaches this GPU. None where the driver does not say.
+std::vector<Path> device_files_of(const Path& folder, const Path& proc) {
+    const auto text = read_attribute(proc / "driver/nvidia/gpus" / folder.filename() / "information").value_or("");
+    for (const auto line : split(text, '\n')) {
+        if (const auto minor = parse_integer<int>(trim(line.substr(line.find(':') + 1)));
+            minor && line.starts_with("Device Minor")) {
+            return {fmt::format("nvidia{}", *minor)};
         }
-        has_services = has_services || name.starts_with(prefix);
     }
-    return has_services;
+    std::vector<Path> files;
+    for (const auto& node : entries_of(folder / "drm")) {
+        if (path_text(node.filename()).starts_with("renderD")) {
+            files.push_back("dri" / node.filename());
+        }
+    }
+    return files;
 }
 
 class SysfsPciBus final : public PciBus {
 public:
-    SysfsPciBus(Path root, bool under_hypervisor) : root_(std::move(root)), under_hypervisor_(under_hypervisor) {}
+    explicit SysfsPciBus(const std::optional<Path>& stand_in)
+        : stand_in_(stand_in), root_(stand_in.value_or("/sys")), slots_(root_) {}
 
     [[nodiscard]] results::PciTree list() const override {
-        results::PciTree tree{.under_hypervisor = under_hypervisor_,
-                              .virtual_firmware = is_virtual_firmware(read_sysfs_firmware(root_))};
+        results::PciTree tree{.under_hypervisor = !stand_in_ && cpuid_shows_hypervisor(),
+                              .virtual_firmware = is_virtual_firmware(read_sysfs_firmware(root_)),
+                              .tunnel_gbit_per_s = read_sysfs_tunnel_gbit_per_s(root_)};
         for (const auto& entry : entries_of(root_ / "bus/pci/devices")) {
             results::PciDevice device{.address = path_text(entry.filename())};
             if (results::parse_pci_address(device.address) && read_identity(entry, device)) {
@@ -163,6 +158,8 @@ public:
         if (read_attribute(folder_of(device.address) / "removable") == "removable") {
             device.removable = true;
         }
+        read_sysfs_settings(folder_of(device.address), device);
+        slots_.describe(folder_of(device.address), device);
     }
 
     [[nodiscard]] results::LinkState current_link(const std::string& address) const override {
@@ -171,12 +168,14 @@ public:
 
     [[nodiscard]] PciFacts facts(const std::string& address) const override {
         const auto folder = folder_of(address);
+        std::error_code error;
         PciFacts facts{.bar_bytes = read_largest_bar(folder),
                        .iommu = read_iommu_mode(folder),
                        .drives_display = read_display_state(folder),
                        .vram_used_bytes = read_decimal<std::uint64_t>(folder / "mem_info_vram_used"),
-                       .errors_uncounted = lacks_error_service(folder)};
-        std::error_code error;
+                       .withheld = is_withheld(folder),
+                       // A port lists its services as ADDRESS:pcieNNN, and a root port's 002 is error reporting.
+                       .reports_errors = std::filesystem::exists(folder / path_from(address + ":pcie002"), error)};
         if (const auto driver = std::filesystem::read_symlink(folder / "driver", error); !error) {
             facts.driver = path_text(driver.filename());
         }
@@ -197,7 +196,29 @@ public:
         return PcieErrors{corrected.value_or(0), nonfatal.value_or(0) + fatal.value_or(0)};
     }
 
+    [[nodiscard]] bool is_asleep(const std::string& address) const override {
+        return read_attribute(folder_of(address) / "power_state") == "D3cold";
+    }
+
+    [[nodiscard]] std::unique_ptr<GpuMonitor> monitor(const std::string& address) const override {
+        return open_gpu_monitor(address, stand_in_);
+    }
+
+    [[nodiscard]] std::optional<double> uptime_s() const override {
+        const auto text = read_attribute(proc_folder(stand_in_) / "uptime").value_or("");
+        const auto seconds = parse_number<double>(split(text, ' ').front());
+        return seconds > 0 && seconds < 1e10 ? seconds : std::nullopt;
+    }
+
 private:
+    [[nodiscard]] bool is_withheld(const Path& folder) const {
+        const auto files = device_files_of(folder, proc_folder(stand_in_));
+        const auto is_open_to_us = [&](const Path& file) {
+            return may_open_device(stand_in_.value_or("/") / "dev" / file);
+        };
+        return !files.empty() && std::ranges::none_of(files, is_open_to_us);
+    }
+
     [[nodiscard]] Path folder_of(const std::string& address) const {
         return root_ / "bus/pci/devices" / path_from(address);
     }
@@ -216,14 +237,15 @@ private:
         return none ? std::optional<std::string>("off") : std::nullopt;
     }
 
+    std::optional<Path> stand_in_;
     Path root_;
-    bool under_hypervisor_;
+    SysfsSlots slots_;
 };
 
 }  // namespace
 
-std::unique_ptr<PciBus> sysfs_pci_bus(const Path& sysfs, bool under_hypervisor) {
-    return std::make_unique<SysfsPciBus>(sysfs, under_hypervisor);
+std::unique_ptr<PciBus> sysfs_pci_bus(const std::optional<Path>& stand_in) {
+    return std::make_unique<SysfsPciBus>(stand_in);
 }
 
 }  // namespace slotbench::host

@@ -3,13 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "slotbench/base/text.hpp"
 
 namespace slotbench::results {
+namespace {
+
+constexpr std::array speeds_gts{2.5, 5.0, 8.0, 16.0, 32.0, 64.0, 128.0};
+
+}  // namespace
+
+std::optional<double> speed_of_generation(std::uint32_t generation) {
+    return generation - 1 < speeds_gts.size() ? std::optional(speeds_gts.at(generation - 1)) : std::nullopt;
+}
 
 std::optional<std::uint32_t> LinkState::generation() const {
-    constexpr std::array speeds_gts{2.5, 5.0, 8.0, 16.0, 32.0, 64.0, 128.0};
     const auto* found = std::ranges::find(speeds_gts, speed_gts.value_or(0));
     return found == speeds_gts.end() ? std::nullopt
                                      : std::optional(static_cast<std::uint32_t>(found - speeds_gts.begin() + 1));

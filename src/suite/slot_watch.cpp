@@ -49,7 +49,6 @@ SlotWatch::SlotWatch(const Machine& machine, results::Device device, SlotClaims 
     device_.address = gpu->address;
     for (const auto& step : topology::path_to(tree_, gpu->address)) {
         bus_->read_links(listed_device(tree_, step.address));
-        errors_before_.push_back(bus_->errors(step.address));
     }
     idle_ = topology::classify(tree_, gpu->address);
     if (device_.type == results::DeviceType::discrete && idle_.attachment == results::Attachment::integrated) {
@@ -58,7 +57,7 @@ SlotWatch::SlotWatch(const Machine& machine, results::Device device, SlotClaims 
                  .hops = {{"unknown"}, {"GPU"}},
                  .position = idle_.position};
     }
-    errors_uncounted_ = idle_.path.size() > 1 && bus_->facts(idle_.path.front().address).errors_uncounted;
+    errors_.emplace(bus_, idle_.path, idle_.attachment == results::Attachment::virtual_machine);
     const auto facts = bus_->facts(gpu->address);
     const auto take = [](auto& target, const auto& fact) { target = fact ? fact : target; };
     take(device_.bar_bytes, facts.bar_bytes);
@@ -87,7 +86,7 @@ void SlotWatch::add_links_under_load(results::Slot& slot) const {
         // A busy link can prove what an unreadable end allows.
         slot.link.best = is_better_link(own->best, slot.link.best) ? own->best : slot.link.best;
     }
-    for (const auto& [name, link] : loaded.hops) {
+    for (const auto& [name, link, address] : loaded.hops) {
         if (link && !link->tunnelled) {
             slot.links.push_back({name, link->address, link->now, link->best, link->device_max});
             if (link->now.gb_per_s() && !slot.link.narrowest.is_slower_than(link->now)) {
@@ -97,27 +96,14 @@ void SlotWatch::add_links_under_load(results::Slot& slot) const {
     }
 }
 
-void SlotWatch::add_new_errors(results::Slot& slot) const {
-    for (std::size_t index = 0; index < idle_.path.size(); ++index) {
-        const auto& before = errors_before_[index];
-        const auto now = before ? bus_->errors(idle_.path[index].address) : std::nullopt;
-        // Counters that fell were reset, and then nothing is known.
-        if (!before || !now || now->corrected < before->corrected || now->uncorrected < before->uncorrected ||
-            (errors_uncounted_ && now->total() == before->total())) {
-            continue;
-        }
-        slot.errors.push_back(
-            {idle_.path[index].address, now->corrected - before->corrected, now->uncorrected - before->uncorrected});
-        slot.pcie_errors = slot.pcie_errors.value_or(0) + now->total() - before->total();
-    }
-}
-
 results::Slot SlotWatch::slot() const {
     auto slot = topology::to_slot(idle_);
     if (load_seen_) {
         add_links_under_load(slot);
     }
-    add_new_errors(slot);
+    if (errors_) {
+        errors_->describe(slot);
+    }
     if (!slot.path.empty()) {
         slot.path.back().name = device_.name;
     }

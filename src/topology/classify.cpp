@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "slotbench/base/text.hpp"
 #include "slotbench/topology/device_kinds.hpp"
 #include "slotbench/topology/known_ids.hpp"
 
@@ -31,8 +32,43 @@ bool has_role(Chain devices, std::initializer_list<Role> roles) {
 }
 
 bool has_real_root_port(Chain devices) {
-    return has_role(devices, {Role::cpu_port, Role::internal_bridge, Role::northbridge_port, Role::chipset_port,
-                              Role::thunderbolt_port});
+    return has_role(devices, {Role::cpu_port, Role::fabric_port, Role::internal_bridge, Role::northbridge_port,
+                              Role::chipset_port, Role::thunderbolt_port});
+}
+
+bool is_from_arm_chip_maker(const PciDevice& port) {
+    // Ampere, Broadcom, HiSilicon, Qualcomm, Cavium, Marvell, Rockchip, NXP, Phytium, Arm and Apple. NVIDIA's older
+    // ports are those of PC chipsets.
+    const auto makers = split("1def 14e4 19e5 17cb 177d 11ab 1d87 1957 1db7 13b5 106b", ' ');
+    return std::ranges::count(makers, vendor_of(port)) > 0 || (vendor_of(port) == "10de" && port.id >= "10de:2200");
+}
+
+/// For a root port that is not in the table: the device numbers that Intel and AMD keep to. Arm has no chipsets.
+KnownIds guess_root_port(const PciDevice& port) {
+    const auto address = address_of(port);
+    const bool intel = vendor_of(port) == "8086";
+    const bool amd = (vendor_of(port) == "1022" || vendor_of(port) == "1d94") && address.function > 0;
+    if (intel && address.device == 7 && address.bus == 0) {
+        return {Role::thunderbolt_port, "Thunderbolt"};
+    }
+    if (intel && address.device >= 0x1a && address.device <= 0x1d) {
+        return {Role::chipset_port, "PCH"};
+    }
+    if (amd && address.device == 8) {
+        return {Role::internal_bridge, "internal bridge"};
+    }
+    if ((intel && address.device <= 7) || (amd && address.device >= 1 && address.device <= 5) ||
+        is_from_arm_chip_maker(port)) {
+        return {Role::cpu_port, "CPU"};
+    }
+    return {};
+}
+
+/// The listed role of a device, or for an unlisted root port the one inferred.
+Role likely_role_of(const PciDevice& device) {
+    const auto listed = role_of(device);
+    return listed == Role::unlisted && !device.parent && device.pci_class == "0604" ? guess_root_port(device).role
+                                                                                    : listed;
 }
 
 /// How it is known that a hypervisor hides the slot, if one does.
@@ -50,34 +86,24 @@ std::optional<Basis> virtual_basis(const PciTree& tree, Chain path) {
     }
     // A real Q35 has neither X58 ports nor other makers' devices on its root bus.
     const bool out_of_place = role_of(path.front()) == Role::imitated_port || vendor_of(path.front()) != "8086";
+    // Hyper-V's own host runs under the hypervisor too, and its ports may all be newer than the table.
+    const auto is_inferred_port = [](const PciDevice& device) { return likely_role_of(device) != role_of(device); };
     if ((out_of_place && has_role(tree.devices, {Role::imitated_host})) ||
-        (tree.under_hypervisor && !has_real_root_port(tree.devices))) {
+        (tree.under_hypervisor && !has_real_root_port(tree.devices) &&
+         std::ranges::none_of(tree.devices, is_inferred_port))) {
         return Basis::inferred;
     }
     return std::nullopt;
 }
 
-/// For a root port that is not in the table: the device numbers that Intel and AMD keep to.
-KnownIds guess_root_port(const PciDevice& port) {
-    const auto address = address_of(port);
-    if (vendor_of(port) == "8086" && address.device <= 6) {
-        return {Role::cpu_port, "CPU"};
-    }
-    if (vendor_of(port) == "8086" && address.device == 7) {
-        return {Role::thunderbolt_port, "Thunderbolt"};
-    }
-    if (vendor_of(port) == "8086" && address.device >= 0x1a && address.device <= 0x1d) {
-        return {Role::chipset_port, "PCH"};
-    }
-    if (vendor_of(port) == "1022" && address.device == 8 && address.function > 0) {
-        return {Role::internal_bridge, "internal bridge"};
-    }
-    return {};
+/// AMD has two vendor IDs, and may use both on one card. Its chipsets are on none.
+std::string_view card_maker_of(const PciDevice& device) {
+    return vendor_of(device) == "1022" && !device.id.starts_with("1022:43") ? "1002" : vendor_of(device);
 }
 
 /// Whether the chain is two bridges and a GPU, all of one maker, with nothing but that card below them.
 bool looks_like_one_card(const PciTree& tree, Chain chain) {
-    if (chain.size() != 3 || kind_of(chain.back()) != Kind::gpu || vendor_of(chain[0]) != vendor_of(chain[2])) {
+    if (chain.size() != 3 || kind_of(chain.back()) != Kind::gpu || card_maker_of(chain[0]) != card_maker_of(chain[2])) {
         return false;
     }
     return std::ranges::all_of(tree.devices, [&](const PciDevice& other) {
@@ -85,7 +111,7 @@ bool looks_like_one_card(const PciTree& tree, Chain chain) {
         const bool below =
             parent != nullptr && (parent->address == chain[0].address || parent->parent == chain[0].address);
         const bool another_gpu = kind_of(other) == Kind::gpu && other.parent != chain[2].parent;
-        return !below || (vendor_of(other) == vendor_of(chain[2]) && !another_gpu);
+        return !below || (card_maker_of(other) == card_maker_of(chain[2]) && !another_gpu);
     });
 }
 
@@ -131,16 +157,23 @@ private:
             known = guess_root_port(port);
             if (known.role != Role::unlisted) {
                 infer(fmt::format(
-                    "Root port {} is not in the ID table; its kind ({}) is inferred from its device number.", port.id,
-                    known.name));
+                    "Root port {} is not in the ID table; its kind ({}) is inferred from its maker and its place.",
+                    port.id, known.name));
             }
         }
         root_ = has_real_root_port({&port, 1}) || inferred_ ? known.role : Role::unlisted;
         if (root_ == Role::unlisted) {
             placement_.notes.push_back(fmt::format("Root port {} is not in the ID table.", port.id));
-            placement_.hops.push_back({"unknown port"});
+            placement_.hops.push_back({"unknown port", std::nullopt, port.address});
+        } else if (root_ == Role::fabric_port) {
+            placement_.notes.push_back(
+                fmt::format("The data goes by {}, and the PCIe link is only a placeholder.", known.name));
         } else if (root_ != Role::cpu_port && root_ != Role::internal_bridge) {
-            placement_.hops.push_back({std::string(known.name)});
+            // All of a PCH's ports share its one link to the CPU.
+            const auto first = root_ == Role::chipset_port ? std::ranges::find(tree_.devices, root_, likely_role_of)
+                                                           : tree_.devices.end();
+            placement_.hops.push_back(
+                {std::string(known.name), std::nullopt, (first != tree_.devices.end() ? *first : port).address});
         }
         chipset_hops_ = root_ == Role::chipset_port ? 1 : 0;
         tunnelled_ = after_thunderbolt_ = root_ == Role::thunderbolt_port;
@@ -193,8 +226,8 @@ private:
     }
 
     void add_hop(std::string name, const PciDevice& entry) {
-        Hop hop{std::move(name)};
-        if (!conventional_pci_ && root_ != Role::internal_bridge) {
+        Hop hop{std::move(name), std::nullopt, entry.address};
+        if (!conventional_pci_ && root_ != Role::internal_bridge && root_ != Role::fabric_port) {
             hop.link = link_between(port_, entry);
             hop.link->tunnelled =
                 after_thunderbolt_ && (role_of(entry) == Role::thunderbolt_bridge ||
@@ -219,7 +252,7 @@ private:
         if (root_ == Role::northbridge_port) {
             return Attachment::northbridge;
         }
-        return root_ == Role::cpu_port ? Attachment::cpu : Attachment::unknown;
+        return root_ == Role::cpu_port || root_ == Role::fabric_port ? Attachment::cpu : Attachment::unknown;
     }
 
     void conclude(const PciDevice& device) {
@@ -228,6 +261,7 @@ private:
             infer("Firmware calls the device removable, so a tunnel is inferred; its bridges count as switches.");
         }
         placement_.attachment = headline();
+        placement_.path.back().tunnel_gbit_per_s = tunnelled_ ? tree_.tunnel_gbit_per_s : std::nullopt;
         if (placement_.attachment != Attachment::unknown) {
             placement_.basis = inferred_ ? Basis::inferred : Basis::detected;
         }
@@ -255,7 +289,9 @@ private:
 /// For a path whose upper part cannot be seen. Only the card's own end of its link is to be trusted.
 void place_behind(Placement& placement, const char* veil, const char* note) {
     const auto card = card_of(placement.path);
-    placement.hops = {{veil}, {std::string(kind_name(kind_of(card.back()))), link_between(nullptr, card.front())}};
+    placement.hops = {
+        {veil},
+        {std::string(kind_name(kind_of(card.back()))), link_between(nullptr, card.front()), card.front().address}};
     placement.position = short_address(card.back());
     placement.notes.emplace_back(note);
 }
@@ -282,7 +318,7 @@ Placement classify(const PciTree& tree, std::string_view address) {
         placement.attachment = Attachment::integrated;
         placement.basis = Basis::detected;
         placement.chipset_hops = placement.switch_hops = 0;
-        placement.hops = {{std::string(kind_name(kind_of(path.back())))}};
+        placement.hops = {{std::string(kind_name(kind_of(path.back()))), std::nullopt, path.back().address}};
         placement.position = short_address(path.back());
     } else {
         PathWalk(tree, placement).follow(real_path);

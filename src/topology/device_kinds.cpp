@@ -10,8 +10,9 @@ namespace slotbench::topology {
 
 Kind kind_of(const results::PciDevice& device) {
     const auto& code = device.pci_class;
-    if (code.starts_with("03")) {
-        return Kind::gpu;
+    if (code.starts_with("03") ||
+        (code == "1200" && vendor_of(device) == "1002")) {  // Instinct calls itself an accelerator
+        return look_up_id(device.id).role == Role::basic_display ? Kind::other : Kind::gpu;
     }
     if (code.starts_with("02") || code == "0c06") {  // the second is InfiniBand's old class
         return Kind::nic;
@@ -35,8 +36,7 @@ std::string_view vendor_of(const results::PciDevice& device) {
 bool is_discrete_gpu(const results::PciTree& tree, const results::PciDevice& device) {
     // NVIDIA, AMD, Intel and Moore Threads. Consoles and emulated displays come from many more makers.
     constexpr std::array<std::string_view, 4> makers{"10de", "1002", "8086", "1ed5"};
-    if (kind_of(device) != Kind::gpu || std::ranges::count(makers, vendor_of(device)) == 0 ||
-        look_up_id(device.id).role == Role::basic_display) {
+    if (kind_of(device) != Kind::gpu || std::ranges::count(makers, vendor_of(device)) == 0) {
         return false;
     }
     // Intel's integrated graphics keep their address when they are passed to a guest.

@@ -34,6 +34,21 @@ const Link* Placement::narrowest_link() const {
     return narrowest;
 }
 
+std::string Placement::slot_name() const {
+    // Firmware names either the card or the port above it. A name further up is that of a switch's slot, and a
+    // guest's names are made up.
+    const auto card = std::ranges::find(path, hops.empty() ? "" : hops.back().address, &results::PciDevice::address);
+    if (card == path.end() || card == path.begin() || attachment == results::Attachment::virtual_machine) {
+        return {};
+    }
+    for (const auto& name : {card->slot_name, std::prev(card)->slot_name, path.back().slot_name}) {
+        if (!name.empty()) {
+            return name;
+        }
+    }
+    return card->slot_number ? fmt::format("Slot {}", card->slot_number.value_or(0)) : "";
+}
+
 std::vector<results::PciDevice> path_to(const results::PciTree& tree, std::string_view address) {
     std::vector<results::PciDevice> path;
     const auto* device = tree.find(address);
@@ -58,7 +73,8 @@ results::Slot to_slot(const Placement& placement) {
                        .switch_hops = placement.switch_hops,
                        .route = placement.path.empty() ? std::vector<std::string>{} : placement.route(),
                        .path = placement.path,
-                       .notes = placement.notes};
+                       .notes = placement.notes,
+                       .name = placement.slot_name()};
     for (auto& device : slot.path) {
         if (const auto known = look_up_id(device.id); !device.name && known.role != Role::unlisted) {
             device.name = known.name;

@@ -83,6 +83,9 @@ void lay_out_sysfs(const Machine& machine, const fs::path& root) {
         write_line(folder / "aer_dev_nonfatal",
                    fmt::format("CmpltTO {0:.0f}\nTOTAL_ERR_NONFATAL {0:.0f}", device.uncorrected_errors));
         write_line(folder / "aer_dev_fatal", "TOTAL_ERR_FATAL 0");
+        if (device.pci_class == "0604" && machine.way_up(index).size() == 1) {
+            fs::create_directories(folder / (device.address + ":pcie002"));  // the kernel's error service
+        }
         if (device.gpu) {
             write_gpu(root, folder, device);
         }

@@ -12,4 +12,7 @@ namespace slotbench::host {
 /// each device (PciFacts).
 results::Platform describe_platform(const std::optional<Path>& sysfs);
 
+/// For the screen. It is saved only where the user asks.
+std::optional<std::string> host_name();
+
 }  // namespace slotbench::host

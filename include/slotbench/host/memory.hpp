@@ -29,7 +29,7 @@ inline void touch_pages(const volatile std::uint32_t* words, std::size_t size_by
     }
 }
 
-/// How much more memory the process could use without swapping or passing its container's limit.
+/// How much more memory the process could use without swapping or passing the limit of its container or job.
 std::optional<std::uint64_t> available_memory_bytes();
 
 }  // namespace slotbench::host

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "slotbench/host/files.hpp"
+#include "slotbench/host/gpu_monitor.hpp"
 #include "slotbench/results/pci.hpp"
 
 namespace slotbench::host {
@@ -19,7 +20,9 @@ struct PciFacts {
     std::optional<std::string> iommu;
     std::optional<bool> drives_display;
     std::optional<std::uint64_t> vram_used_bytes;
-    bool errors_uncounted = false;  ///< a root port whose errors go to the firmware or nowhere, so counters stay at 0
+    bool withheld = false;  ///< a GPU that has its driver, but whose device file this process lacks or may not open
+    /// A root port whose errors the kernel handles. Without one, the counters below it stay at 0 whatever happens.
+    bool reports_errors = false;
 };
 
 /// Advanced Error Reporting's totals.
@@ -39,17 +42,21 @@ public:
     /// one is slow and can wake the device.
     [[nodiscard]] virtual results::PciTree list() const = 0;
     [[nodiscard]] virtual bool has(const std::string& address) const = 0;
-    /// Fills in `link`, `max_link` and `removable`.
+    /// Fills in the links, how they are set up, and the slot's name. It wakes a device that sleeps.
     virtual void read_links(results::PciDevice& device) const = 0;
     [[nodiscard]] virtual results::LinkState current_link(const std::string& address) const = 0;
     [[nodiscard]] virtual PciFacts facts(const std::string& address) const = 0;
     [[nodiscard]] virtual std::optional<PcieErrors> errors(const std::string& address) const = 0;
+    [[nodiscard]] virtual bool is_asleep(const std::string& address) const = 0;
+    [[nodiscard]] virtual std::unique_ptr<GpuMonitor> monitor(const std::string& address) const = 0;
+    /// How long the error counters have been counting.
+    [[nodiscard]] virtual std::optional<double> uptime_s() const = 0;
 };
 
 /// The running machine's, or that of a stand-in for /sys. Throws Error(bad_input) if the stand-in is no folder.
 std::unique_ptr<PciBus> open_pci_bus(const std::optional<Path>& sysfs);
 
-/// The list with every link read.
+/// The list with every link read, but those of sleeping devices.
 results::PciTree read_pci_tree(const std::optional<Path>& sysfs);
 
 /// Gives each device its name from the system's pci.ids, or from the file that SLOTBENCH_PCI_IDS names. It reads the

@@ -25,6 +25,9 @@ inline void throw_if_stopped() {
 /// In UTF-8; nothing if unset or empty.
 std::optional<std::string> environment_variable(const char* name);
 
+/// True also where it is empty.
+bool is_in_environment(const char* name);
+
 /// Makes the folder that holds the program the working folder, if it can.
 void enter_program_folder();
 

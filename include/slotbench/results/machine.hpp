@@ -141,12 +141,21 @@ struct PathErrors {
     std::string address;
     std::uint64_t corrected = 0;
     std::uint64_t uncorrected = 0;
+    std::optional<std::uint64_t> replays;
+    std::optional<std::uint64_t> corrected_since_boot;
+    std::optional<std::uint64_t> uncorrected_since_boot;
+    std::optional<std::uint64_t> replays_since_boot;
 
     bool operator==(const PathErrors&) const = default;
     static void fields(auto& self, auto&& field) {
         field("address", self.address, "The PCI function that counted them");
         field("corrected", self.corrected, "During the run; the link sent these packets again");
         field("uncorrected", self.uncorrected, "During the run; these packets were lost");
+        field("replays", self.replays, "During the run; packets that the GPU sent again, by its own count");
+        field("corrected_since_boot", self.corrected_since_boot,
+              "At the run's end. Null where this kind is not counted, and then `corrected` says nothing");
+        field("uncorrected_since_boot", self.uncorrected_since_boot, "The same for uncorrected errors");
+        field("replays_since_boot", self.replays_since_boot, "The same for replays");
     }
 };
 
@@ -163,6 +172,8 @@ struct Slot {
     std::vector<std::string> notes;
     std::vector<PathLink> links;
     std::vector<PathErrors> errors;
+    std::string name;
+    std::optional<double> uptime_s;
 
     bool operator==(const Slot&) const = default;
     static void fields(auto& self, auto&& field) {
@@ -174,10 +185,13 @@ struct Slot {
         field("route", self.route, "The hops by name, such as CPU, PROM21, GPU");
         field("path", self.path, "The PCI functions from the root port down to the GPU");
         field("link", self.link, "The slot's own link");
-        field("pcie_errors", self.pcie_errors, "Errors (AER) counted on the path during the run; null if unreadable");
+        field("pcie_errors", self.pcie_errors,
+              "Errors counted on the path during the run; null if nothing counts them");
         field("notes", self.notes, "What the attachment rests on, where that is not a known ID", Presence::if_set);
         field("links", self.links, "Each visible link of the path, from the CPU down", Presence::if_set);
         field("errors", self.errors, "For each function of the path whose counters can be read", Presence::if_set);
+        field("name", self.name, "What firmware calls the slot, usually as printed on the board", Presence::if_set);
+        field("uptime_s", self.uptime_s, "The time since boot, for the counts in `errors`", Presence::if_set);
     }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "slotbench/results/result.hpp"
+#include "slotbench/suite/error_watch.hpp"
 #include "slotbench/suite/machine.hpp"
 #include "slotbench/topology/classify.hpp"
 
@@ -32,7 +33,6 @@ public:
 private:
     [[nodiscard]] results::Slot slot() const;
     void add_links_under_load(results::Slot& slot) const;
-    void add_new_errors(results::Slot& slot) const;
 
     std::shared_ptr<const host::PciBus> bus_;
     results::Device device_;
@@ -40,8 +40,7 @@ private:
     std::optional<std::string> iommu_;
     results::PciTree tree_;  ///< once a load is noted, with each link of the path at its best
     topology::Placement idle_;
-    std::vector<std::optional<host::PcieErrors>> errors_before_;  ///< for each device of the path
-    bool errors_uncounted_ = false;
+    std::optional<ErrorWatch> errors_;
     bool load_seen_ = false;
 };
 

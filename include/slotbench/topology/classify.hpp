@@ -15,6 +15,8 @@ namespace slotbench::topology {
 struct Hop {
     std::string name;
     std::optional<Link> link;  ///< the way in; nothing where PCI does not show it, as with DMI
+    /// The same in every path through this chip: its upstream port, or a PCH's first root port. Empty if it is hidden.
+    std::string address;
 };
 
 /// Where one device hangs.
@@ -30,6 +32,8 @@ struct Placement {
 
     /// "CPU", then the name of each hop.
     [[nodiscard]] std::vector<std::string> route() const;
+    /// What firmware calls the slot. Empty where it does not say.
+    [[nodiscard]] std::string slot_name() const;
     /// The link at the card's edge connector. Null for a device that has none.
     [[nodiscard]] const Link* slot_link() const;
     /// The link that carries least when busy; of equals, the one nearest the device. Null if none is known.

@@ -8,7 +8,7 @@ namespace slotbench::topology {
 
 enum class Kind { gpu, nic, nvme, bridge, other };
 
-/// By PCI class alone, so a server's console display is a `gpu` too.
+/// By PCI class. The display of a server's management chip (BMC) is `other`.
 Kind kind_of(const results::PciDevice& device);
 
 /// "GPU", "NIC", "NVMe", "bridge" or "device".

@@ -9,6 +9,7 @@ namespace slotbench::topology {
 enum class Role {
     unlisted,
     cpu_port,            ///< a root port on the processor's own lanes
+    fabric_port,         ///< a processor's root port whose link is a placeholder: the data takes another way
     internal_bridge,     ///< leads to devices inside the processor
     northbridge_port,    ///< a root port on a separate northbridge
     chipset_port,        ///< a root port on a PCH or southbridge, whose uplink PCI does not show
@@ -25,7 +26,7 @@ enum class Role {
     imitated_port,   ///< a real chip's port that QEMU also emulates
     imitated_host,   ///< the same, of a host bridge
     virtual_device,  ///< found only in virtual machines
-    basic_display,   ///< a server's console, from a maker of real GPUs
+    basic_display,   ///< a server's console
 };
 
 struct KnownIds {

@@ -13,11 +13,12 @@ struct Link {
     results::LinkState now;
     results::LinkState best;  ///< what both ends allow; unknown where an end that might be the limit is unreadable
     results::LinkState device_max;
-    bool tunnelled = false;  ///< its figures are placeholders, not the cable's rate
+    bool tunnelled = false;     ///< its figures are placeholders, not the cable's rate
+    bool idles_narrow = false;  ///< a Radeon gives up lanes as well as speed while it idles
 
     /// The best, or the present state where that is unknown.
     [[nodiscard]] results::LinkState allowed() const;
-    /// What it would carry when busy: an idle link slows down, but seldom gives up lanes.
+    /// What it would carry when busy: lanes that are missing now stay missing, unless it only idles.
     [[nodiscard]] results::LinkState when_busy() const;
 };
 

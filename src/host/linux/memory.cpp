@@ -8,23 +8,9 @@
 
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/base/text.hpp"
-#include "slotbench/host/files.hpp"
+#include "slotbench/host/machine_primitives.hpp"
 
 namespace slotbench::host {
-namespace {
-
-/// The number after `key` in a file of "key number [unit]" lines.
-std::optional<std::uint64_t> number_after(const Path& file, std::string_view key) {
-    const auto text = read_attribute(file).value_or("");
-    for (const auto line : split(text, '\n')) {
-        if (line.starts_with(key)) {
-            return parse_integer<std::uint64_t>(split(trim(line.substr(key.size())), ' ').front());
-        }
-    }
-    return std::nullopt;
-}
-
-}  // namespace
 
 Pages::Pages(std::size_t size_bytes) : mapping_bytes_(size_bytes + 2 * MiB) {
     mapping_ = ::mmap(nullptr, mapping_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -42,16 +28,12 @@ Pages::~Pages() {
 }
 
 std::optional<std::uint64_t> available_memory_bytes() {
-    const auto system_kib = number_after("/proc/meminfo", "MemAvailable:");
+    const auto line = read_keyed_value("/proc/meminfo", "MemAvailable", ':').value_or("");
+    const auto system_kib = parse_integer<std::uint64_t>(split(line, ' ').front());
     if (!system_kib) {
         return std::nullopt;
     }
-    const auto limit = number_after("/sys/fs/cgroup/memory.max", "");
-    if (!limit) {
-        return *system_kib * KiB;
-    }
-    const auto used = number_after("/sys/fs/cgroup/memory.stat", "anon ").value_or(0);
-    return std::min(*system_kib * KiB, *limit - std::min(*limit, used));
+    return std::min(*system_kib * KiB, cgroup_memory_left(std::nullopt).value_or(*system_kib * KiB));
 }
 
 }  // namespace slotbench::host

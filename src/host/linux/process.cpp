@@ -47,6 +47,10 @@ std::optional<std::string> environment_variable(const char* name) {
     return value == nullptr || *value == '\0' ? std::nullopt : std::optional<std::string>(value);
 }
 
+bool is_in_environment(const char* name) {
+    return std::getenv(name) != nullptr;
+}
+
 void enter_program_folder() {
     std::error_code ignored;
     std::filesystem::current_path(std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path(), ignored);

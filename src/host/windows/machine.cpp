@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "slotbench/base/text.hpp"
+#include "slotbench/host/machine.hpp"
 #include "slotbench/host/machine_primitives.hpp"
 #include "slotbench/host/process.hpp"
 #include "slotbench/host/windows_calls.hpp"
@@ -76,6 +77,27 @@ std::optional<std::string> link_power_setting(const GUID& plan) {
 std::optional<std::string> wine_version() {
     auto* version = system_function<const char*()>(L"ntdll.dll", "wine_get_version");
     return version != nullptr ? std::optional<std::string>(version()) : std::nullopt;
+}
+
+std::optional<std::string> host_name() {
+    return environment_variable("COMPUTERNAME");
+}
+
+const char* nvml_library_name() {
+    return "nvml.dll";
+}
+
+std::uint32_t own_process_id() {
+    return ::GetCurrentProcessId();
+}
+
+bool has_own_process_ids() {
+    return false;
+}
+
+bool may_open_device(const Path& node) {
+    std::error_code error;
+    return std::filesystem::exists(node, error);
 }
 
 Firmware read_registry_firmware() {

@@ -35,7 +35,7 @@ NumaBinding::NumaBinding(const NumaNode& node) : cpus_bound_(restrict_to_cpus(no
         ::SetProcessAffinityMask(::GetCurrentProcess(), affinity.Mask) != 0) {
         mask_before_ = {process_mask};
     }
-    memory_bound_ = cpus_bound_;
+    memory_bound_ = !mask_before_.empty();  // otherwise other threads, and their pages, need not follow
 }
 
 NumaBinding::~NumaBinding() {

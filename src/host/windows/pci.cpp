@@ -25,6 +25,9 @@ constexpr DEVPROPKEY bus_number_key{device_keys, 23};
 constexpr DEVPROPKEY address_key{device_keys, 30};
 constexpr DEVPROPKEY parent_key{relation_keys, 8};
 constexpr DEVPROPKEY numa_node_key{numa_keys, 3};
+constexpr DEVPROPKEY payload_key{pci_keys, 6};
+constexpr DEVPROPKEY payload_limit_key{pci_keys, 7};
+constexpr DEVPROPKEY read_request_key{pci_keys, 8};
 constexpr DEVPROPKEY link_speed_key{pci_keys, 9};
 constexpr DEVPROPKEY link_width_key{pci_keys, 10};
 constexpr DEVPROPKEY max_link_speed_key{pci_keys, 11};
@@ -58,11 +61,7 @@ std::string digits_after(const std::string& ids, std::string_view tag) {
 }
 
 results::LinkState link_properties(DEVINST node, const DEVPROPKEY& speed_key, const DEVPROPKEY& width_key) {
-    constexpr std::array speeds_gts{2.5, 5.0, 8.0, 16.0, 32.0, 64.0};
-    results::LinkState link;
-    if (const auto generation = number_property(node, speed_key).value_or(0); generation - 1 < speeds_gts.size()) {
-        link.speed_gts = speeds_gts[generation - 1];
-    }
+    results::LinkState link{.speed_gts = results::speed_of_generation(number_property(node, speed_key).value_or(0))};
     if (const auto width = number_property(node, width_key); width > 0U && width <= 32U) {
         link.width = width;
     }
@@ -91,6 +90,14 @@ std::optional<std::uint64_t> largest_memory_window(DEVINST node) {
     std::for_each(resources.begin() + 1, resources.end(), ::CM_Free_Res_Des_Handle);
     ::CM_Free_Log_Conf_Handle(configuration);
     return largest;
+}
+
+std::string read_smbios_table() {
+    constexpr DWORD provider = 0x52534d42;  // "RSMB"
+    constexpr std::size_t header_bytes = 8;
+    std::string table(::GetSystemFirmwareTable(provider, 0, nullptr, 0), '\0');
+    ::GetSystemFirmwareTable(provider, 0, table.data(), static_cast<DWORD>(table.size()));
+    return table.erase(0, header_bytes);
 }
 
 class WindowsPciBus final : public PciBus {
@@ -140,7 +147,14 @@ public:
 
     void read_links(results::PciDevice& device) const override {
         device.link = current_link(device.address);
-        device.max_link = link_properties(node_at(device.address), max_link_speed_key, max_link_width_key);
+        const auto node = node_at(device.address);
+        device.max_link = link_properties(node, max_link_speed_key, max_link_width_key);
+        device.max_payload_bytes = packet_bytes_of(number_property(node, payload_key));
+        device.payload_limit_bytes = packet_bytes_of(number_property(node, payload_limit_key));
+        device.max_read_request_bytes = packet_bytes_of(number_property(node, read_request_key));
+        if (const auto named = slot_names_.find(device.address); named != slot_names_.end()) {
+            device.slot_name = named->second;
+        }
     }
 
     [[nodiscard]] results::LinkState current_link(const std::string& address) const override {
@@ -164,6 +178,16 @@ public:
         return std::nullopt;
     }
 
+    [[nodiscard]] bool is_asleep(const std::string& /*address*/) const override { return false; }
+
+    [[nodiscard]] std::unique_ptr<GpuMonitor> monitor(const std::string& address) const override {
+        return open_gpu_monitor(address, std::nullopt);
+    }
+
+    [[nodiscard]] std::optional<double> uptime_s() const override {
+        return static_cast<double>(::GetTickCount64()) / 1000;
+    }
+
 private:
     /// For an address that is not listed, a node that has no properties.
     [[nodiscard]] DEVINST node_at(const std::string& address) const {
@@ -172,6 +196,7 @@ private:
     }
 
     HDEVINFO set_;
+    std::map<std::string, std::string> slot_names_ = smbios_slot_names(read_smbios_table());
     std::map<std::string, DEVINST> nodes_;          ///< by PCI address
     std::map<std::string, std::string> addresses_;  ///< by instance ID, in lower case
 };

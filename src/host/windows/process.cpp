@@ -57,6 +57,10 @@ std::optional<std::string> environment_variable(const char* name) {
     return value.empty() ? std::nullopt : std::optional(to_utf8(value));
 }
 
+bool is_in_environment(const char* name) {
+    return ::GetEnvironmentVariableW(to_utf16(name).c_str(), nullptr, 0) != 0;
+}
+
 void enter_program_folder() {
     std::wstring program(32768, L'\0');
     program.resize(::GetModuleFileNameW(nullptr, program.data(), static_cast<DWORD>(program.size())));

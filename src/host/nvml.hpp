@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+
+// The part of NVIDIA's management library that slotbench calls, written from the NVML API Reference.
+
+namespace slotbench::host::nvml {
+
+using Device = struct OpaqueDevice*;
+
+enum class Status : int { success = 0, insufficient_size = 7 };
+enum class Clock : int { core = 0, memory = 2 };
+enum class Traffic : int { sent = 0, received = 1 };
+enum class Field : unsigned { corrected_errors = 173, nonfatal_errors = 179, fatal_errors = 180 };
+enum class ValueType : int { unsigned_int = 1, unsigned_long = 2, unsigned_long_long = 3 };
+
+struct Utilization {
+    unsigned gpu_percent;
+    unsigned memory_percent;
+};
+
+struct Process {
+    unsigned pid;
+    std::uint64_t memory_bytes;
+    unsigned gpu_instance;
+    unsigned compute_instance;
+};
+
+/// The first version counted what the driver keeps for itself as used.
+struct Memory {
+    unsigned version = sizeof(Memory) | 2U << 24U;
+    std::uint64_t total_bytes = 0;
+    std::uint64_t reserved_bytes = 0;
+    std::uint64_t free_bytes = 0;
+    std::uint64_t used_bytes = 0;
+};
+
+struct FieldValue {
+    Field field;
+    unsigned scope;
+    std::int64_t time_us;
+    std::int64_t latency_us;
+    ValueType type;
+    Status status;
+    std::uint64_t value;  ///< a union; a narrower type lies in the low bytes
+};
+
+/// An entry is null where the driver is too old to have it.
+struct Functions {
+    Status (*init)();
+    Status (*device_at)(const char* pci_address, Device*);
+    Status (*index)(Device, unsigned*);
+    Status (*uuid)(Device, char*, unsigned room);
+    Status (*mig_mode)(Device, unsigned* now, unsigned* pending);
+    Status (*utilization)(Device, Utilization*);
+    Status (*compute_processes)(Device, unsigned* count, Process*);
+    Status (*graphics_processes)(Device, unsigned* count, Process*);
+    Status (*process_name)(unsigned pid, char*, unsigned room);
+    Status (*memory)(Device, Memory*);
+    Status (*clock_mhz)(Device, Clock, unsigned*);
+    Status (*max_clock_mhz)(Device, Clock, unsigned*);
+    Status (*traffic_kib_per_s)(Device, Traffic, unsigned*);
+    Status (*replays)(Device, unsigned*);
+    Status (*field_values)(Device, int count, FieldValue*);
+};
+
+}  // namespace slotbench::host::nvml
