@@ -27,7 +27,7 @@ SANITIZER_SETTINGS = {
 
 
 def environment(extra=None):
-    """Lavapipe alone, under the validation layer with its synchronization checks."""
+    """Lavapipe alone, under the validation layer with its synchronization checks. CUDA is the stand-in, with no GPU."""
     return {
         **os.environ,
         "VK_DRIVER_FILES": LAVAPIPE,
@@ -35,6 +35,7 @@ def environment(extra=None):
         "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
         "VK_LAYER_SETTINGS_PATH": str(ROOT / "tests/support/vk_layer_settings.txt"),
         "NODEVICE_SELECT": "1",
+        "LD_LIBRARY_PATH": ":".join(filter(None, [f"{BUILD}/tests/cuda", os.getenv("LD_LIBRARY_PATH")])),
         **(SANITIZER_SETTINGS if SANITIZED else {}),
         **(extra or {}),
     }

@@ -55,8 +55,7 @@ def layer_environment(folder, gpus, injected, validate):
         # Validation comes first, and so sees the posed device. Some loaders go by the paths, and some by the names.
         "VK_LAYER_PATH": f"/usr/share/vulkan/explicit_layer.d:{harness.BUILD}/tests/layer",
         "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation:" * validate + "VK_LAYER_SLOTBENCH_posing",
-        "LD_LIBRARY_PATH": ":".join(filter(None, [f"{harness.BUILD}/tests/layer", os.getenv("LD_LIBRARY_PATH")])),
-        "POSED_CUDA_FAILS": injected.get("cuda_fails", ""),
+        "STAND_IN_FAILS": injected.get("cuda_fails", ""),
         "POSED_GPUS": "\n".join(map(encode, gpus)),
         "POSED_FAULT": encode(injected),
     }
@@ -65,13 +64,13 @@ def layer_environment(folder, gpus, injected, validate):
 class Run:
     """One slotbench process, which works in `folder`. `finish` checks what must hold of every run."""
 
-    def __init__(self, folder, gpus, *arguments, injected=NO_FAULT, validate=True, launcher=(), **options):
+    def __init__(self, folder, gpus, *arguments, injected=NO_FAULT, validate=True, launcher=(), env=None, **options):
         self.folder = folder
         # The validation layer takes a submission that failed for one that is running. Ours checks that case itself.
         validate = validate and (injected.get("kind"), injected.get("on")) != ("fail", "vkQueueSubmit")
         self.process = subprocess.Popen(
             [*launcher, harness.BINARY, *map(str, arguments)], cwd=folder, stdin=subprocess.DEVNULL, encoding="utf-8",
-            env=harness.environment(layer_environment(folder, as_list(gpus), injected, validate)),
+            env=harness.environment({**layer_environment(folder, as_list(gpus), injected, validate), **(env or {})}),
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options})
 
     def wait_until_paused(self):

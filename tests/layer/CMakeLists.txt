@@ -13,6 +13,4 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     configure_file(posing_layer.json posing_layer.json COPYONLY)
 
     add_library(keep_loaded MODULE keep_loaded.c)
-    add_library(stand_in_cuda SHARED stand_in_cuda.c)
-    set_target_properties(stand_in_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 endif()

@@ -7,6 +7,7 @@
 
 #include "slotbench/gpu/queue.hpp"
 #include "slotbench/results/machine.hpp"
+#include "slotbench/results/pci.hpp"
 
 namespace slotbench::gpu {
 
@@ -104,9 +105,10 @@ public:
 /// as the simulator does, links no real driver.
 std::shared_ptr<Driver> open_driver(Api api);
 
-/// The devices of that API, or by default of the best that works. Never empty: throws Error(no_device) instead.
-/// Call it once, and keep the list.
-std::vector<DeviceInfo> find_devices(std::optional<Api> api = std::nullopt);
+/// The devices of that API. By default Vulkan's, and after them the cards that only CUDA sees; if CUDA was needed and
+/// would not start, `why_no_cuda` gets a sentence. Never empty: throws Error(no_device) instead. Keep the list.
+std::vector<DeviceInfo> find_devices(std::optional<Api> api = std::nullopt, const results::PciTree& tree = {},
+                                     std::string* why_no_cuda = nullptr);
 
 inline std::unique_ptr<Device> open_device(const DeviceInfo& info, const DeviceOptions& options) {
     return info.owner->open(info, options);

@@ -33,7 +33,7 @@ VkMemoryRequirements requirements_of(const LogicalDevice& device, VkBuffer buffe
 }  // namespace
 
 VulkanBuffer::VulkanBuffer(Kernels& kernels, std::uint32_t memory_type, std::uint64_t size_bytes,
-                           host::CudaPages* import)
+                           cuda::ExportedPages* import)
     : kernels_(&kernels),
       buffer_(create_unbound_buffer(kernels.device(), size_bytes, import != nullptr)),
       size_bytes_(size_bytes),

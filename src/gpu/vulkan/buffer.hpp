@@ -1,7 +1,7 @@
 #pragma once
 
+#include "../cuda/pages.hpp"
 #include "kernels.hpp"
-#include "slotbench/host/cuda_pages.hpp"
 
 namespace slotbench::gpu::vulkan {
 
@@ -10,7 +10,7 @@ class VulkanBuffer : public Buffer {
 public:
     /// Throws OutOfMemory if the driver refuses the allocation. Imported pages are taken over, and are not mapped.
     VulkanBuffer(Kernels& kernels, std::uint32_t memory_type, std::uint64_t size_bytes,
-                 host::CudaPages* import = nullptr);
+                 cuda::ExportedPages* import = nullptr);
     ~VulkanBuffer() override { kernels_->forget(handle()); }
 
     static const VulkanBuffer& of(const Buffer* buffer) { return dynamic_cast<const VulkanBuffer&>(*buffer); }

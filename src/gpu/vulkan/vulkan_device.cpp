@@ -85,7 +85,7 @@ private:
     /// allocates none, but imports that of the CUDA driver.
     std::unique_ptr<Buffer> import_cuda_pages(std::uint64_t size_bytes) {
         try {
-            host::CudaPages pages(size_bytes, options_.numa_node);
+            cuda::ExportedPages pages(size_bytes, options_.numa_node);
             return std::make_unique<VulkanBuffer>(kernels_, type_for(Memory::host_for_dma), size_bytes, &pages);
         } catch (const Unsupported& refusal) {
             throw OutOfMemory(refusal.what());

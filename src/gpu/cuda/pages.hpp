@@ -3,17 +3,16 @@
 #include <cstdint>
 #include <optional>
 
-namespace slotbench::host {
+namespace slotbench::gpu::cuda {
 
-/// Pinned host memory from NVIDIA's CUDA driver library, held by a descriptor that Vulkan can import. The library is
-/// opened at run time and only allocates: it gets no context, and runs nothing on the GPU.
-class CudaPages {
+/// CUDA's pinned host memory, held by a descriptor that Vulkan can import. It needs no context, and no kernels.
+class ExportedPages {
 public:
     /// On that node or nowhere; by default the node of the calling CPU. Throws Unsupported, with the cause.
-    CudaPages(std::uint64_t least_bytes, std::optional<int> numa_node);
-    ~CudaPages();  // NOLINT(performance-trivially-destructible): only on Windows
-    CudaPages(const CudaPages&) = delete;
-    CudaPages& operator=(const CudaPages&) = delete;
+    ExportedPages(std::uint64_t least_bytes, std::optional<int> numa_node);
+    ~ExportedPages();  // NOLINT(performance-trivially-destructible): only on Windows
+    ExportedPages(const ExportedPages&) = delete;
+    ExportedPages& operator=(const ExportedPages&) = delete;
 
     [[nodiscard]] int descriptor() const { return descriptor_; }
     [[nodiscard]] std::uint64_t size_bytes() const { return size_bytes_; }
@@ -27,4 +26,4 @@ private:
     std::uint64_t size_bytes_ = 0;
 };
 
-}  // namespace slotbench::host
+}  // namespace slotbench::gpu::cuda
