@@ -14,6 +14,7 @@ namespace {
 struct CompareRequest {
     std::vector<std::string> paths;
     bool json = false;
+    bool details = false;
     bool outliers = false;
     std::optional<double> fail_above_percent;
 };
@@ -39,8 +40,8 @@ ExitCode compare_results(const CompareRequest& request) {
     if (request.json) {
         print(report::study_json(study, survey));
     } else {
-        print(report::study_text(study) + (survey && !study.empty() ? "\n" : "") +
-              (survey ? report::survey_text(*survey) : ""));
+        print(report::study_text(terminal(), study, request.details ? report::Detail::all : report::Detail::glance) +
+              (survey && !study.empty() ? "\n" : "") + (survey ? report::survey_text(*survey) : ""));
     }
     for (const auto& breach : missed) {
         print_problem(report::breach_text(breach, limit));
@@ -55,6 +56,7 @@ void add_compare_command(CLI::App& app, Action& action) {
     auto* command = app.add_subcommand("compare", "Say what one slot costs against another, from saved results");
     command->add_option("PATH", request->paths, "Two files, the baseline first; or more files, or folders to search")
         ->required();
+    command->add_flag("--details", request->details, "Show every figure, finding and note");
     command->add_flag("--json", request->json, "Print JSON");
     command->add_option("--fail-above", request->fail_above_percent, "Exit 4 if a headline is worse by more than this")
         ->transform(number_between(0.0, std::numeric_limits<double>::max(), "%"))

@@ -29,10 +29,14 @@ ExitCode dispatch(std::vector<std::string> arguments) {
     Action action;
     for (const auto add :
          {add_run_command, add_list_command, add_explain_command, add_devices_command, add_topology_command,
-          add_compare_command, add_report_command, add_net_command, add_manual_command}) {
+          add_compare_command, add_report_command, add_label_command, add_net_command, add_manual_command}) {
         add(app, action);
     }
-    if (implies_run(arguments)) {
+    arrange_help(app);
+    if (!arguments.empty() && arguments.front() == "help") {
+        arguments.erase(arguments.begin());
+        arguments.emplace_back("--help");
+    } else if (implies_run(arguments)) {
         arguments.insert(arguments.begin(), "run");
     }
     const auto first = arguments.front();

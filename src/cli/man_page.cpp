@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "slotbench/base/text.hpp"
 #include "slotbench/base/version.hpp"
 #include "slotbench/cli/manual.hpp"
 
@@ -38,6 +39,9 @@ A limit or an expectation was missed.
 .BR 130 ", " 143
 Interrupted, or terminated. What was finished is saved.
 .SH ENVIRONMENT
+.TP
+.BR NO_COLOR ", " COLUMNS
+Turn colour off, and set the width of the text.
 .TP
 .B SLOTBENCH_TOKEN
 The token that both ends of
@@ -92,7 +96,9 @@ std::string man_page(const std::vector<NamedCommand>& commands) {
             page += is_program || option != command.app->get_help_ptr() ? man_option(*option) : "";
         }
         if (const auto footer = command.app->get_footer(); !footer.empty()) {
-            page += ".PP\n" + roff_text(footer) + "\n";
+            for (const auto paragraph : split(footer, '\n')) {
+                page += trim(paragraph).empty() ? "" : ".PP\n" + roff_text(trim(paragraph)) + "\n";
+            }
         }
         page += is_program ? ".SH COMMANDS\n" : "";
     }

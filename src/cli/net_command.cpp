@@ -68,7 +68,7 @@ ExitCode record_net_run(const OutputChoice& choice, const std::string& label, re
                          .result_grew = [&] { output.save(result); }});
     });
     attempt([&] { output.save(result); });  // before anything is printed, which could fail
-    choice.show(report::net_summary(result));
+    choice.show(report::net_summary(choice.terminal(), result));
     output.finish(result);
     if (trouble) {
         std::rethrow_exception(trouble);

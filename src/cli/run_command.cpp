@@ -3,12 +3,11 @@
 #include <memory>
 
 #include "slotbench/analysis/judge/judge.hpp"
-#include "slotbench/cli/closing_advice.hpp"
 #include "slotbench/cli/commands.hpp"
 #include "slotbench/cli/console.hpp"
 #include "slotbench/cli/run_options.hpp"
+#include "slotbench/cli/run_screen.hpp"
 #include "slotbench/host/process.hpp"
-#include "slotbench/report/screens.hpp"
 
 namespace slotbench::cli {
 namespace {
@@ -30,19 +29,21 @@ void print_failures(const results::Result& result) {
 ExitCode measure_and_show(const RunOptions& options, const suite::Machine& machine, const suite::Target& target,
                           bool is_only_target) {
     ResultOutput output(options.output);
+    const RunScreen screen(options, machine, target);
     Progress progress;
     const auto begin_step = [&](std::string_view name, std::size_t index) {
         progress.begin_step(fmt::format("[{}/{}] {}", index + 1, options.plan.benchmarks.size(), name));
     };
-    const auto [result, error] =
+    const auto [measured, error] =
         suite::measure(machine, options, target,
                        {.on_begin = begin_step,
                         .on_progress = [&](const std::string& detail) { progress.show_detail(detail); },
-                        .on_finish = [&](const results::Result& so_far) { output.save(so_far); }});
+                        .on_finish = [&](const results::Result& so_far) { output.save(screen.labelled(so_far)); }});
     progress.clear();
+    const auto result = screen.labelled(measured);
     // What was measured reaches the screen even if it cannot be saved. An empty result replaces no file.
     if (!result.benchmarks.empty() || (options.output.to_stdout() && host::stop_request())) {
-        options.output.show("\n" + report::run_summary(result));
+        screen.show_summary(measured);
         output.finish(result);
     }
     if (error && (is_only_target || error->code() != ExitCode::no_device)) {
@@ -53,11 +54,8 @@ ExitCode measure_and_show(const RunOptions& options, const suite::Machine& machi
         return ExitCode::failed;
     }
     print_failures(result);
-    const auto code = analysis::exit_code_of(result);
-    if (code != ExitCode::failed) {
-        options.output.show("\n" + closing_advice(result, output.path(), host::path_from(options.output.folder)));
-    }
-    return code;
+    screen.show_conclusion(result);
+    return analysis::exit_code_of(result);
 }
 
 ExitCode run_benchmarks(RunOptions& options) {

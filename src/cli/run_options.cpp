@@ -86,6 +86,7 @@ void add_run_options(CLI::App& command, RunOptions& options) {
         ->type_name("N")
         ->transform(number_between<std::uint64_t>(0));
     add_output_options(command, options.output);
+    command.add_flag("--details", options.details, "Show all that was found, and not only one screen");
     add_text(command, "--slot", "LABEL", "Name the slot (default: from what it hangs on)",
              [&](Text value) { options.claims.label = value; });
     add_word(command, "--attachment", "State what the slot hangs on, such as cpu or chipset", options.claims.attachment)

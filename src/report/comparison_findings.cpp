@@ -29,7 +29,7 @@ std::string difference_evidence(const Comparison& comparison, const Difference& 
 
 Finding slot_cost_finding(const Comparison& comparison, const Difference& latency, Answer answer) {
     return {"slot_cost",
-            fmt::format("The slot {} {}{} {} on each GPU load from host memory{}.",
+            fmt::format("The slot {} {}{} {} on each GPU read of host memory{}.",
                         marked("“" + comparison.other_label + "”", comparison.other->result()),
                         latency.delta > 0 ? "costs" : "saves", latency.other->published ? "" : " you",
                         amount_text(latency), answer == Answer::yes ? "" : ", but a degraded link may be the cause"),
@@ -95,11 +95,11 @@ Finding comparison_finding(const analysis::Finding& finding) {
             return held_down_finding(comparison, *differences[0], finding.answer);
         case cpu_probe:
             return {"cpu_probe",
-                    fmt::format("The CPU-side probe {} the GPU-side figure.",
+                    fmt::format("The latency timed from the CPU {} that timed from the GPU.",
                                 finding.answer == Answer::no    ? "does not agree with"
                                 : finding.answer == Answer::yes ? "agrees with"
                                                                 : "is too noisy to confirm"),
-                    fmt::format("In “{}”, CPU reads of VRAM differ by {}, and GPU loads from host memory by {}.",
+                    fmt::format("In “{}”, CPU reads of VRAM differ by {}, and GPU reads of host memory by {}.",
                                 comparison.other_label, delta_text(*differences[0]), delta_text(*differences[1]))};
         case other_differences:
             return {"other_differences",
@@ -110,7 +110,7 @@ Finding comparison_finding(const analysis::Finding& finding) {
                     changes_text(differences) + "."};
         case control_moved:
             return {
-                "control_moved", "A control moved too, so more than the slot changed.",
+                "control_moved", "A test that never uses the slot moved too, so more than the slot changed.",
                 changes_text(differences) + ", though no link is crossed there. Look at clocks, heat and other load."};
         default:
             const auto* cause = comparison.contrast == Contrast::same_slot   ? ", though the slot is the same."

@@ -1,7 +1,5 @@
 #include "slotbench/report/findings.hpp"
 
-#include "slotbench/report/text_table.hpp"
-
 namespace slotbench::report {
 
 Findings worded(const analysis::Findings& findings, bool name_slots) {
@@ -22,10 +20,10 @@ Findings group_findings(const analysis::Group& group) {
     return worded(analysis::findings_of(group), group.pools.size() > 1);
 }
 
-std::string findings_text(const Findings& findings) {
+std::string findings_text(const Terminal& terminal, const Findings& findings) {
     std::string text;
     for (const auto& finding : findings) {
-        text += wrapped(finding.statement, "  - ") + wrapped(finding.evidence, "    ");
+        text += terminal.paragraph(finding.statement, "  - ") + terminal.paragraph(finding.evidence, "    ");
     }
     return text;
 }

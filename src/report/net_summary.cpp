@@ -72,7 +72,7 @@ std::vector<results::Point> net_points_of(const results::Benchmark& benchmark) {
     return points;
 }
 
-std::string net_curve_table(const results::Benchmark& benchmark) {
+std::string net_curve_table(const Terminal& terminal, const results::Benchmark& benchmark) {
     const auto points = net_points_of(benchmark);
     std::vector<Row> rows{{"size", benchmark.unit}};
     for (const auto& point : points) {
@@ -90,29 +90,31 @@ std::string net_curve_table(const results::Benchmark& benchmark) {
             }
         }
     }
-    return points.empty() ? "" : text_table(rows, std::vector(rows.front().size(), Align::right), "    ");
+    return points.empty() ? "" : terminal.table(rows, std::vector(rows.front().size(), Align::right), "    ");
 }
 
-std::string net_interface_lines(const results::NetInterface& used) {
+std::string net_interface_lines(const Terminal& terminal, const results::NetInterface& used) {
     auto text = fmt::format("interface {}, driver {}", used.name.value_or("unknown"), used.driver.value_or("unknown"));
     if (!used.name) {
         text = "driver " + used.driver.value_or("unknown");
     }
     text += used.mtu ? fmt::format(", MTU {}", *used.mtu) : "";
     text += used.same_server_as.empty() ? "" : ", the same server as " + used.same_server_as;
-    text = wrapped(text, "  ");
+    text = terminal.paragraph(text, "  ");
     if (!used.pci_path.empty()) {
         Row addresses;
         std::ranges::transform(used.pci_path, std::back_inserter(addresses), &results::PciDevice::address);
-        text += wrapped(fmt::format("PCI path ({}): {}, link {}", used.attachment, fmt::join(addresses, " > "),
-                                    results::format_link(used.pci_path.back().link)),
-                        "  ");
+        text +=
+            terminal.paragraph(fmt::format("PCI path ({}): {}, link {}", used.attachment, fmt::join(addresses, " > "),
+                                           results::format_link(used.pci_path.back().link)),
+                               "  ");
     }
     if (const auto& ntb = used.ntb) {
         const auto setting = [](const auto& value) { return value ? fmt::format("{}", *value) : "unknown"; };
-        text += wrapped(fmt::format("ntb_transport: use_dma {}, copy_bytes {}, transport_mtu {}", setting(ntb->use_dma),
-                                    setting(ntb->copy_bytes), setting(ntb->transport_mtu)),
-                        "  ");
+        text += terminal.paragraph(
+            fmt::format("ntb_transport: use_dma {}, copy_bytes {}, transport_mtu {}", setting(ntb->use_dma),
+                        setting(ntb->copy_bytes), setting(ntb->transport_mtu)),
+            "  ");
     }
     return text;
 }
@@ -123,7 +125,7 @@ std::string net_path_heading(const results::Benchmark& benchmark) {
     return printable(benchmark.path + ", " + direction);
 }
 
-std::string net_path_section(const results::Result& result, const std::string& heading) {
+std::string net_path_section(const Terminal& terminal, const results::Result& result, const std::string& heading) {
     std::string interface_lines;
     std::string curves;
     for (const auto& benchmark : result.benchmarks) {
@@ -131,15 +133,15 @@ std::string net_path_section(const results::Result& result, const std::string& h
             continue;
         }
         if (interface_lines.empty() && benchmark.net_interface) {
-            interface_lines = net_interface_lines(*benchmark.net_interface);
+            interface_lines = net_interface_lines(terminal, *benchmark.net_interface);
         }
         const auto fate = benchmark.headline ? "" : fmt::format(" {}: {}", name_of(benchmark.status), benchmark.reason);
-        curves += wrapped(benchmark.name + fate, "  ") + net_curve_table(benchmark);
+        curves += terminal.paragraph(benchmark.name + fate, "  ") + net_curve_table(terminal, benchmark);
     }
     return "\n" + heading + "\n" + interface_lines + curves;
 }
 
-std::string net_headline_table(const results::Result& result, const Row& headings) {
+std::string net_headline_table(const Terminal& terminal, const results::Result& result, const Row& headings) {
     Row names{""};
     for (const auto& benchmark : result.benchmarks) {
         add_once(names, benchmark.name);
@@ -157,12 +159,12 @@ std::string net_headline_table(const results::Result& result, const Row& heading
             }
         }
     }
-    return "\nHeadlines\n" + text_table(rows, {}, "  ");
+    return "\nHeadlines\n" + terminal.table(rows, {}, "  ");
 }
 
 }  // namespace
 
-std::string net_summary(const results::Result& result) {
+std::string net_summary(const Terminal& terminal, const results::Result& result) {
     Row headings;
     bool has_costs = false;
     for (const auto& benchmark : result.benchmarks) {
@@ -171,16 +173,16 @@ std::string net_summary(const results::Result& result) {
     }
     std::string text;
     for (const auto& heading : headings) {
-        text += net_path_section(result, heading);
+        text += net_path_section(terminal, result, heading);
     }
     if (has_costs) {
-        text += "\n" + wrapped(
+        text += "\n" + terminal.paragraph(
                            "CPU time is the sender's / the receiver's, for the thread and for its whole machine. "
                            "Headers are their share of the wire, calculated with no two messages in a frame / of the "
                            "bytes that the interface counted, which miss the headers that an offload adds. ± is half "
                            "the 95 % interval.");
     }
-    return text + net_headline_table(result, headings) + warnings_text(warnings_of(result));
+    return text + net_headline_table(terminal, result, headings) + terminal.warnings(warnings_of(result));
 }
 
 }  // namespace slotbench::report

@@ -24,7 +24,7 @@ Finding caching_finding(const analysis::Pool& pool, const analysis::Figure& host
     const auto quickest = analysis::quickest_warm_point(host).value_or(results::Point{});
     const auto plateaus = analysis::cache_plateaus(&host);
     auto evidence = plateaus.empty()
-                        ? fmt::format("The quickest load takes {} {}, at {}", format_value(quickest.value.value_or(0)),
+                        ? fmt::format("The quickest read takes {} {}, at {}", format_value(quickest.value.value_or(0)),
                                       host.unit(), format_size(quickest.size_bytes.value_or(0)))
                         : "Latency has a plateau at " + plateaus_text(plateaus, host.unit());
     evidence += fmt::format("; a miss takes {}.", figure_text(host));
@@ -46,8 +46,7 @@ Finding hit_bandwidth_finding(const analysis::Figure& host, const analysis::Figu
         case Answer::yes:
             return {"hit_bandwidth", "The platform holds cache-hit bandwidth down.", evidence};
         case Answer::no:
-            return {"hit_bandwidth", "The platform does not hold down the bandwidth of hits in the first cache.",
-                    evidence};
+            return {"hit_bandwidth", "Host data that is already in the GPU's cache is read at full speed.", evidence};
         case Answer::partly:
             return {"hit_bandwidth",
                     "Cache-hit bandwidth on host memory is held down in L2, but not in the first cache.",
@@ -119,7 +118,7 @@ Finding rank_finding(const analysis::Finding& finding) {
     return {"standing",
             finding.comparison != nullptr
                 ? fmt::format("The latency that the chipset adds in “{}” is {}.", finding.comparison->other_label, rank)
-                : fmt::format("A GPU load from host memory takes {}, which is {} in their {} slots.",
+                : fmt::format("A GPU read of host memory takes {}, which is {} in their {} slots.",
                               figure_text(*finding.figures[0]), rank,
                               rival.figure == rival.chipset_cost->other ? "chipset" : "best"),
             fmt::format("Published by {}, with an {}: {}. The GPU and the tool count too, so this is a rough guide.",
@@ -146,9 +145,10 @@ Finding slot_finding(const analysis::Finding& finding) {
             return hit_bandwidth_finding(*figures[0], *figures[1], finding.answer);
         default:
             return {"cpu_probe",
-                    finding.answer == Answer::yes ? "The CPU-side probe broadly agrees with the GPU-side figure."
-                                                  : "The CPU-side probe does not agree with the GPU-side figure.",
-                    fmt::format("A CPU read of VRAM takes {}, and a GPU load from host memory {}. Both cross the link "
+                    finding.answer == Answer::yes
+                        ? "The latency timed from the CPU broadly agrees with that timed from the GPU."
+                        : "The latency timed from the CPU does not agree with that timed from the GPU.",
+                    fmt::format("A CPU read of VRAM takes {}, and a GPU read of host memory {}. Both cross the link "
                                 "and return, but through different memory systems.",
                                 figure_text(*figures[0]), figure_text(*figures[1]))};
     }

@@ -13,6 +13,7 @@ namespace slotbench::report {
 namespace {
 
 constexpr std::size_t column_gap = 2;
+constexpr std::size_t longest_name = 20;
 
 std::vector<std::string> lines_within(std::string_view text, std::size_t room) {
     return wrap_words(printable(text), [&](std::string_view line) { return display_width(line) <= room; });
@@ -26,7 +27,8 @@ bool goes_right(const std::vector<Align>& alignment, std::size_t column) {
     return column < alignment.size() && alignment[column] == Align::right;
 }
 
-/// Each column gets its widest cell. Then the one with the most to spare gives way, but no word or figure is broken.
+/// Each column gets its widest cell. Then the one with the most to spare gives way, but no word, figure or short name
+/// is broken.
 std::vector<std::size_t> column_widths(const std::vector<Row>& rows, const std::vector<Align>& alignment,
                                        std::size_t room) {
     const auto columns = rows.empty() ? 0 : std::ranges::max(rows, {}, &Row::size).size();
@@ -37,9 +39,10 @@ std::vector<std::size_t> column_widths(const std::vector<Row>& rows, const std::
         for (const auto& row : rows) {
             if (column + 1 < row.size() || row.size() == columns) {
                 const auto cell = printable(row[column]);
-                const bool is_figure = goes_right(alignment, column) && &row != &rows.front();
+                const bool is_short = column == 0 && cell.size() <= longest_name;
+                const bool stays_whole = (goes_right(alignment, column) || is_short) && &row != &rows.front();
                 widths[column] = std::max(widths[column], display_width(cell));
-                for (const auto word : split(cell, is_figure ? '\n' : ' ')) {
+                for (const auto word : split(cell, stays_whole ? '\n' : ' ')) {
                     least = std::max(least, display_width(word));
                 }
             }

@@ -1,6 +1,7 @@
 #include "slotbench/report/warnings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -24,15 +25,18 @@ public:
         }
     }
 
-    [[nodiscard]] Warnings list() const {
-        constexpr std::size_t most_named = 12;
+    /// What all of `everyone` subjects gave needs no names.
+    [[nodiscard]] Warnings list(std::size_t everyone = 0) const {
+        constexpr std::size_t most_named = 6;
         Warnings warnings;
         for (const auto& [warning, subjects] : merged_) {
             auto& message = warnings.emplace_back(warning).message;
             const auto named = std::span(subjects).first(std::min(subjects.size(), most_named));
             const auto rest =
                 subjects.size() > most_named ? " and " + counted(subjects.size() - most_named, "other") : "";
-            message = subjects.empty() ? message : fmt::format("{}{}: {}", fmt::join(named, ", "), rest, message);
+            message = subjects.empty() || subjects.size() == everyone
+                          ? message
+                          : fmt::format("{}{}: {}", fmt::join(named, ", "), rest, message);
         }
         std::ranges::stable_sort(warnings, std::greater(), &Warning::severity);
         return warnings;
@@ -82,7 +86,17 @@ Warnings warnings_of(const analysis::Group& group) {
         add(of_runs.list(), group.pools.size() > 1 ? pool.label : "");
     }
     add(group.warnings, "");
-    return merger.list();
+    return merger.list(group.pools.size());
+}
+
+Warnings warnings_of(std::span<const analysis::Group> groups) {
+    WarningMerger merger;
+    for (const auto& group : groups) {
+        for (const auto& warning : warnings_of(group)) {
+            merger.add(warning, warning.message, groups.size() > 1 ? group.title : "");
+        }
+    }
+    return merger.list(groups.size());
 }
 
 std::string severity_word(results::Severity severity) {
@@ -90,10 +104,21 @@ std::string severity_word(results::Severity severity) {
     return severity == fault ? "FAULT" : severity == unreliable ? "Unreliable" : severity == note ? "Note" : "Warning";
 }
 
-std::string warnings_text(const Warnings& warnings, const std::string& indent) {
+std::string warnings_at_a_glance(const Terminal& terminal, Warnings warnings) {
+    constexpr std::ptrdiff_t most_lines = 10;
+    std::erase_if(warnings, [](const Warning& each) { return each.severity == results::Severity::note; });
     std::string text;
-    for (const auto& warning : warnings) {
-        text += wrapped(warning.message, indent + severity_word(warning.severity) + ": ");
+    for (auto next = warnings.begin(); next != warnings.end(); ++next) {
+        const auto longer = text + terminal.warnings({*next});
+        if (!text.empty() && std::ranges::count(longer, '\n') > most_lines) {
+            const auto left = static_cast<std::size_t>(warnings.end() - next);
+            const auto faults = std::ranges::count(next, warnings.end(), results::Severity::fault, &Warning::severity);
+            return text +
+                   terminal.paragraph(fmt::format("And {}{}; --details shows them.", counted(left, "more warning"),
+                                                  faults > 0 ? fmt::format(", of which {} are faults", faults) : ""),
+                                      "", tone_of(next->severity));
+        }
+        text = longer;
     }
     return text;
 }

@@ -89,6 +89,12 @@ std::string delta_text(const analysis::Difference& difference) {
                        difference.baseline->unit());
 }
 
+std::string amount_changed(const analysis::Difference& difference) {
+    return fmt::format("{}{} {}", difference.approximate() ? "about " : "",
+                       format_signed(rounded_within(difference.delta, difference.half_width)),
+                       difference.baseline->unit());
+}
+
 std::string ratio_text(const analysis::Difference& difference) {
     const double ratio = difference.ratio();
     if (difference.approximate()) {

@@ -11,8 +11,8 @@ def compare(*arguments, code=0):
 
 
 def words(*arguments, code=0):
-    """What is printed, without the breaks of its lines."""
-    return " ".join(compare(*arguments, code=code).stdout.split())
+    """All that is printed with --details, without the breaks of its lines."""
+    return " ".join(compare(*arguments, "--details", code=code).stdout.split())
 
 
 def document(*arguments, code=0):

@@ -68,7 +68,7 @@ def test_the_page_has_its_findings_first_and_then_every_chart(slots):
     text = Page(report(slots)).text
     places = [text.index(part) for part in (
         "costs you 920 ns", "What the slot costs", "GPU latency to host memory", "GPU read bandwidth from host memory",
-        "GPU side against CPU side", "The path to the GPU", "Latency under load", "Latency of single loads",
+        "GPU side against CPU side", "The path to the GPU", "Latency under load", "Latency of single reads",
         "Upload by the copy engine", "Transfer rate over time", "CPU time of uploads", "real, worse", "Machine facts")]
     assert places == sorted(places)
     assert "there is only one queue" in text

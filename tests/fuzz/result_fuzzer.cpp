@@ -24,7 +24,8 @@ results::Result moved_to_chipset(results::Result result) {
 void render_every_way(std::span<const analysis::Run> runs) {
     const auto study = analysis::study_of(runs);
     const auto survey = analysis::survey_of(runs);
-    report::study_text(study);
+    report::study_text({}, study, report::Detail::glance);
+    report::study_text({}, study, report::Detail::all);
     report::study_json(study, survey);
     report::survey_text(survey);
     report::html_report(runs, study);

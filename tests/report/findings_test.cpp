@@ -75,7 +75,7 @@ TEST(Findings, SayWhetherTheCpuSideAgrees) {
                               run_with(made_up_run(1220, 1), {made_up_benchmark("cpu-vram-latency", far_ns)})},
                              "cpu_probe");
     };
-    EXPECT_THAT(verdict(1150), HasSubstr("probe agrees"));
+    EXPECT_THAT(verdict(1150), HasSubstr("CPU agrees"));
     EXPECT_THAT(verdict(610), HasSubstr("does not agree"));
 }
 
@@ -124,9 +124,9 @@ TEST(Findings, SetUploadsAgainstThePathAndTheCard) {
 
 TEST(Findings, AreNotDrawnFromAResultThatCrossedNoLink) {
     auto run = made_up_run(90);
-    EXPECT_THAT(findings_text(run.result), HasSubstr("published boards"));
+    EXPECT_THAT(finding_among({run}, "standing"), HasSubstr("published boards"));
     run.result.device->crosses_pcie = false;
-    EXPECT_EQ(findings_text(run.result), "");
+    EXPECT_TRUE(group_findings(analysis::study_of({&run, 1}).at(0)).empty());
 }
 
 }  // namespace slotbench::report

@@ -18,6 +18,10 @@ void add_devices_command(CLI::App& app, Action& action);
 void add_topology_command(CLI::App& app, Action& action);
 void add_compare_command(CLI::App& app, Action& action);
 void add_report_command(CLI::App& app, Action& action);
+void add_label_command(CLI::App& app, Action& action);
 void add_net_command(CLI::App& app, Action& action);
+
+/// Sorts the flags of every command into groups, adds examples, and fits the help to the window.
+void arrange_help(CLI::App& app);
 
 }  // namespace slotbench::cli

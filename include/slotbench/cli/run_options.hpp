@@ -9,6 +9,7 @@ struct RunOptions : suite::Request {
     std::vector<std::string> benchmarks;
     OutputChoice output;
     std::optional<host::Path> sysfs;
+    bool details = false;
 };
 
 /// Adds the flags of `run`. Parsing throws Error(bad_input) for a value that will not do.

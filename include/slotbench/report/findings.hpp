@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "slotbench/analysis/findings.hpp"
+#include "slotbench/report/terminal.hpp"
 
 namespace slotbench::report {
 
@@ -29,6 +30,6 @@ Findings worded(const analysis::Findings& findings, bool name_slots);
 Findings group_findings(const analysis::Group& group);
 
 /// Wrapped for a terminal, a paragraph each.
-std::string findings_text(const Findings& findings);
+std::string findings_text(const Terminal& terminal, const Findings& findings);
 
 }  // namespace slotbench::report

@@ -5,26 +5,37 @@
 
 #include "slotbench/analysis/limits.hpp"
 #include "slotbench/analysis/outliers.hpp"
+#include "slotbench/analysis/study.hpp"
+#include "slotbench/report/tables.hpp"
+#include "slotbench/report/terminal.hpp"
+
+// What `run`, `net run` and `compare` print. Each is one screen that ends on the answer, unless details are asked for.
 
 namespace slotbench::report {
 
-/// One GPU's result: what was measured, the warnings, the headlines, a small plot of each curve, and the findings.
-std::string run_summary(const results::Result& result);
+enum class Detail { glance, every_headline, all };
 
-/// A host-to-host result: each path's interface and curves, then the headlines side by side.
-std::string net_summary(const results::Result& result);
+/// What was measured, the warnings and the figures. All details add a small plot of each curve, and the findings.
+std::string run_summary(const Terminal& terminal, const results::Result& result, Detail detail);
 
-/// Each group's tables and findings, for a terminal.
-std::string study_text(const analysis::Study& study);
-
-/// A group's comparisons and what follows from them, without the findings of its single slots.
-std::string comparisons_text(const analysis::Group& group);
+/// The end of a run's screen: how it stands against the other slots in `around`, what to do next, and the answer.
+std::string run_conclusion(const Terminal& terminal, const results::Result& result, const analysis::Group& around,
+                           const std::string& advice, Detail detail);
 
 /// What a user with one slot's result should do to get a comparison.
 std::string next_step(const results::Result& result);
 
+/// A host-to-host result: each path's interface and curves, then the headlines side by side.
+std::string net_summary(const Terminal& terminal, const results::Result& result);
+
+std::string study_text(const Terminal& terminal, const analysis::Study& study, Detail detail);
+
+/// With its caption, notes and warnings.
+std::string table_text(const Terminal& terminal, const Table& table);
+
 std::string survey_text(const analysis::Survey& survey);
 
+/// One line for stderr. The limit is a share.
 std::string breach_text(const analysis::Breach& breach, double limit);
 
 /// What `compare --json` prints.

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "slotbench/analysis/study.hpp"
+#include "slotbench/report/terminal.hpp"
 
 // Warnings as they are shown: the most serious first, and each once, with all that it concerns in its message.
 
@@ -16,10 +18,13 @@ Warnings warnings_of(const results::Result& result);
 /// Those of a group's runs and of its comparisons.
 Warnings warnings_of(const analysis::Group& group);
 
+/// Those of all these groups, each naming the groups that gave it.
+Warnings warnings_of(std::span<const analysis::Group> groups);
+
 /// "FAULT", "Unreliable", "Warning" or "Note".
 std::string severity_word(results::Severity severity);
 
-/// Wrapped for a terminal, a paragraph each.
-std::string warnings_text(const Warnings& warnings, const std::string& indent = "");
+/// The most serious that fit in a few lines, without notes, and then how many are left out.
+std::string warnings_at_a_glance(const Terminal& terminal, Warnings warnings);
 
 }  // namespace slotbench::report

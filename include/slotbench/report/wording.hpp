@@ -40,6 +40,9 @@ std::string sourced_text(const analysis::Figure& figure);
 /// "+569.7 ± 14 ns", or "about +550 ns".
 std::string delta_text(const analysis::Difference& difference);
 
+/// The same without the interval.
+std::string amount_changed(const analysis::Difference& difference);
+
 /// "1.87x", or "about 1.7x".
 std::string ratio_text(const analysis::Difference& difference);
 

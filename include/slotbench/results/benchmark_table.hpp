@@ -36,6 +36,7 @@ struct BenchmarkSpec {
     int page_order = 99;
     Runs runs = Runs::by_default;
     std::size_t copy_queues = 0;
+    std::string_view at_a_glance;  ///< plain words for the few figures that a first screen shows; else empty
 };
 
 /// Every benchmark, in the order run.

@@ -51,6 +51,8 @@ inline constexpr WarningSpec warning_table[] = {
      "Install that card's driver. A container must also be given the GPU."},
     {"no_pcie_link", Severity::warning, "The device works in the host's own memory, so its figures say nothing about a slot.",
      "Choose a graphics card with --device; `slotbench devices` lists them."},
+    {"label_conflict", Severity::warning, "The slot's label contradicts the saved runs of this machine.",
+     "Give each slot one name of its own. `slotbench label FILE --slot NAME` renames a saved run."},
     {"simulated", Severity::warning, "The figures or the slot are those of a made-up machine.",
      "Do not quote them as measurements."},
 

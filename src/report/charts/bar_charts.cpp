@@ -125,7 +125,7 @@ Chart slot_bars_chart(std::string name, std::vector<Bar> bars, Groups credited) 
         }
     }
     Chart chart{std::move(name), stacked ? "What the slot costs" : "Latency by slot",
-                "The time that a GPU waits for one load from host memory.", Prominence::lead};
+                "The time that a GPU waits for one read of host memory.", Prominence::lead};
     for (const auto& trace : traces_of(credited, is_main_latency)) {
         chart.credit(*trace.pool);
     }

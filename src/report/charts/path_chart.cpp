@@ -44,7 +44,7 @@ Route route_of(const analysis::Pool& pool, const std::string& label, const resul
 
 Chart path_chart(Groups groups) {
     constexpr std::size_t most_routes = 16;
-    Chart chart{"path", "The path to the GPU", "Each load from host memory goes there and back.", Prominence::diagram};
+    Chart chart{"path", "The path to the GPU", "Each read of host memory goes there and back.", Prominence::diagram};
     auto& routes = chart.plot.emplace<std::vector<Route>>();
     for (const auto& group : groups) {
         for (const auto& pool : group.pools) {

@@ -1,0 +1,107 @@
+"""What `run`, `compare` and `--help` show in a window of 80 columns."""
+import os
+import pty
+import subprocess
+import termios
+
+import pytest
+
+import harness
+from comparing import PUBLISHED
+from harness import NO_VULKAN, slotbench
+from made_up_results import fleet, full, save_all
+from simulating import desktop, server, simulate
+from test_slot_story import behind_two_chips
+
+NARROW = {**NO_VULKAN, "COLUMNS": "80"}
+
+
+def lines_of(text, most):
+    lines = text.splitlines()
+    assert len(lines) <= most, text
+    assert [line for line in lines if len(line) > 80 and "/" not in line] == []  # a path is not broken
+    return lines
+
+
+def last_paragraph(text):
+    return " ".join(text.rstrip().split("\n\n")[-1].split())
+
+
+def on_terminal(*arguments, **env):
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 60))
+    variables = {key: value for key, value in harness.environment(NO_VULKAN).items()
+                 if key not in ("COLUMNS", "NO_COLOR")}
+    with subprocess.Popen([harness.BUILD / "slotbench", *arguments], stdout=theirs,
+                          env={**variables, "TERM": "xterm", **env}):
+        os.close(theirs)
+        said = b""
+        try:
+            while more := os.read(ours, 65536):
+                said += more
+        except OSError:  # how Linux says that the other end has closed
+            os.close(ours)
+    return said.decode().replace("\r", "")
+
+
+def test_a_default_run_is_one_screen_that_ends_on_the_answer(tmp_path):
+    first = simulate(tmp_path, desktop(host_load_ns=650), "--quick", env={"COLUMNS": "80"}).stdout
+    lines_of(first, 30)
+    assert "Gen4 x16" in first and "cache hits" not in first and "move the card" in first
+    assert "waits 650 ns" in last_paragraph(first) and "20 GiB in" in last_paragraph(first)
+    second = simulate(tmp_path, behind_two_chips(host_load_ns=1220), "--quick", env={"COLUMNS": "80"}).stdout
+    lines_of(second, 30)
+    assert "costs you 570 ns" in last_paragraph(second) and "published" not in second
+
+
+def test_details_give_the_rest(tmp_path):
+    text = simulate(tmp_path, desktop(), "run", "gpu-host-latency", "--sizes", "4K,8K", "--details").stdout
+    assert "▁" in text or "█" in text
+    assert "95 % interval" in text
+
+
+def test_a_server_is_not_told_to_move_its_card(tmp_path):
+    text = simulate(tmp_path, server(1), "run", "gpu-host-latency", "--quick").stdout
+    assert "slotbench check" in text and "move the card" not in text
+
+
+def test_a_software_device_is_announced_before_it_is_measured(tmp_path):
+    said = slotbench("run", "cpu-host-latency", "--quick", "--device", "software", cwd=tmp_path).stderr
+    assert said.index("software device") < said.index("[1/1]")
+
+
+def test_the_published_boards_are_one_screen():
+    text = slotbench("compare", PUBLISHED, env=NARROW).stdout
+    lines_of(text, 40)
+    assert "published" in text and "Chester Lam" in text
+    assert "+338 ns" in last_paragraph(text) and "+921.3 ns" in last_paragraph(text)
+
+
+def test_a_fleet_is_one_screen_too(tmp_path):
+    save_all(tmp_path, fleet(40, 8))
+    lines_of(slotbench("compare", tmp_path, env=NARROW).stdout, 40)
+
+
+def test_a_terminal_gets_its_width_and_colour_unless_it_declines(tmp_path):
+    broken = full("low", 1)
+    broken["warnings"] = [{"code": "pcie_errors", "message": "It counted 7."}]
+    save_all(tmp_path, [full(), broken])
+    coloured, plain = on_terminal("compare", tmp_path), on_terminal("compare", tmp_path, NO_COLOR="1")
+    assert "\x1b[1;31mFAULT:" in coloured and coloured.splitlines()[-1].startswith("\x1b[1m")
+    assert "\x1b" not in plain and max(len(line) for line in last_lines(plain)) <= 60
+
+
+def last_lines(text):
+    return text.rstrip().split("\n\n")[-1].splitlines()
+
+
+@pytest.mark.parametrize("command", ["", "run", "compare", "report", "label"])
+def test_help_has_examples_and_fits(command):
+    text = slotbench(*command.split(), "--help", env=NARROW).stdout
+    assert "Examples:" in text and max(map(len, text.splitlines())) <= 80
+    assert slotbench("help", *command.split(), env=NARROW).stdout == text
+
+
+def test_the_flags_of_run_are_grouped():
+    text = slotbench("run", "--help", env=NARROW).stdout
+    assert text.index("--quick") < text.index("Names:") < text.index("--platform") < text.index("--stride")
