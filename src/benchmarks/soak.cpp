@@ -14,9 +14,10 @@ void measure_soak(Session& session, results::Benchmark& out) {
     const double length_s = session.options.soak_s.value();
     const double interval_s = std::max(std::min(1.0, length_s / 10), length_s / 1000);
     const auto errors_before = hooks.pcie_errors();
-    DuplexLoad load(session, out);
+    auto flows = duplex_flows(session, out);
+    out.clock = "host";  // which also counts the time in which a copy stalls
     LinkLog link;
-    std::uint64_t data_errors = 0;
+    auto data_errors = flows.damaged_words(flows.all());  // the copies of the setup count too
     std::vector<double> interval_rates;
 
     double next_save_s = 0;
@@ -27,18 +28,14 @@ void measure_soak(Session& session, results::Benchmark& out) {
         std::vector<double> rates;
         const double end_s = std::min(length_s, elapsed_s() + interval_s);
         do {
-            const auto round = load.run_round();
+            const auto round = flows.run_round(flows.all());
             link.note(hooks.link_under_load());
-            data_errors += round.damaged_words;
-            if (round.damaged_words == 0) {
-                rates.push_back(round.gb_per_s);
+            const auto errors_so_far = flows.damaged_words(flows.all());
+            if (std::exchange(data_errors, errors_so_far) == errors_so_far) {
+                rates.push_back(sum_of(round.whole_gb_per_s));
             }
         } while (elapsed_s() < end_s);
-
-        if (elapsed_s() >= length_s) {
-            data_errors += load.run_round().damaged_words;  // brings back the last download
-            finished = true;
-        }
+        finished = elapsed_s() >= length_s;
 
         // Untrimmed: in a soak, the stalls are the news.
         auto point = rates.empty()

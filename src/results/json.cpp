@@ -105,6 +105,16 @@ std::string to_json(const MachineCheck& check) {
     return json_text(encode(check));
 }
 
+std::string to_json_line(const PeerCopy& copy) {
+    return encode(copy).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+PeerCopy peer_copy_from_line(std::string_view line) {
+    PeerCopy copy;
+    decode(parse_document(std::string(line)), copy);
+    return copy;
+}
+
 SavedFile parse_saved_file(std::string_view bytes) {
     if (bytes.size() > largest_file_bytes) {
         refuse_file("it is larger than " + format_size(largest_file_bytes));

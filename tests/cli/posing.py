@@ -23,6 +23,8 @@ def fault(kind, on=None, at=1, times=1, **more):
     fail     a call returns `result`            signal   the process gets `signal` as it makes a call
     drop     work, or a vkDestroy, is left out  corrupt  a word that work delivered is overwritten
     freeze   a timestamp repeats the last one   The names of work are in tests/layer/work.cpp.
+
+    With `unfinished`, a call is struck only while that many submissions are running.
     """
     return {"kind": kind, "at": at, "times": times, **({"on": on} if on else {}), **more}
 

@@ -55,10 +55,9 @@ def test_a_lost_or_hung_device_keeps_what_was_finished(tmp_path, call, result, w
 
 @pytest.mark.parametrize("call, result", [("vkQueueSubmit", OUT_OF_HOST_MEMORY), ("vkWaitForFences", TIMEOUT)])
 def test_a_failure_on_one_queue_while_the_other_works_frees_nothing_in_use(tmp_path, call, result):
-    # With no warm-up, the second submission and the first wait are those of the second queue.
     two_queues = {**SOFTWARE, "queue_families": DISCRETE["queue_families"]}
-    at = 2 if call == "vkQueueSubmit" else 1
-    done = run(tmp_path, two_queues, "duplex-dma", injected=fault("fail", call, at, result=result), code=1)
+    beside_another = fault("fail", call, result=result, unfinished=1 if call == "vkQueueSubmit" else 2)
+    done = run(tmp_path, two_queues, "duplex-dma", injected=beside_another, code=1)
     check_no_figure(done["duplex-dma"])
 
 

@@ -39,6 +39,10 @@ VkResult injected_result(const std::string& call) {
     if (fault_settings().has("trace")) {
         note("call name=" + call);
     }
+    if (fault_settings().has("unfinished") &&
+        open_device().unfinished_submissions < fault_settings().number("unfinished")) {
+        return VK_SUCCESS;
+    }
     if (fault_strikes("signal", call)) {
         std::raise(static_cast<int>(fault_settings().number("signal")));
     }

@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "timeline.hpp"
+
 namespace slotbench::simulator {
 namespace {
 
@@ -90,6 +92,15 @@ Buffer::~Buffer() {
     if (!is_view_ && home != nullptr) {
         home->allocated_bytes -= size_bytes_;
     }
+}
+
+void Buffer::copy_by_cpu(const gpu::Buffer& source, std::uint64_t bytes) {
+    const auto& from = dynamic_cast<const Buffer&>(source);
+    if (submissions > 0 || from.submissions > 0 || bytes > std::min(size_bytes_, from.size_bytes_)) {
+        report_misuse("the CPU copied past the end of a buffer, or while a GPU was using it");
+    }
+    contents->copy(*from.contents, 0, 0, bytes / 4);
+    timeline().sleep(host::Seconds(static_cast<double>(bytes) / timeline().machine.cpu_copy_gb_per_s / 1e9));
 }
 
 results::MemoryUse Buffer::describe() const {

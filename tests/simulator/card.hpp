@@ -70,6 +70,7 @@ public:
         return memory_ == gpu::Memory::vram ? nullptr : contents->expose();
     }
     [[nodiscard]] results::MemoryUse describe() const override;
+    void copy_by_cpu(const gpu::Buffer& source, std::uint64_t bytes) override;
     [[nodiscard]] End end() const { return home != nullptr ? End(home->index) : End(); }
 
     const gpu::Device* device;

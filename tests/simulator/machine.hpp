@@ -79,6 +79,7 @@ struct Fault {
 struct Machine {
     std::string board = "Simulated machine";
     double host_gb_per_s = unlimited;
+    double cpu_copy_gb_per_s = unlimited;
     std::vector<DeviceModel> devices;
     std::vector<Fault> faults;
     ExtraFiles sysfs;

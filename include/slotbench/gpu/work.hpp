@@ -20,6 +20,8 @@ public:
     /// Null where the CPU cannot reach the memory.
     [[nodiscard]] virtual std::uint32_t* words() const = 0;
     [[nodiscard]] virtual results::MemoryUse describe() const = 0;
+    /// Copies the start of another buffer, of any device, to this one. The CPU must be able to reach both.
+    virtual void copy_by_cpu(const Buffer& source, std::uint64_t bytes);
 };
 
 /// The type of the arguments says which kernel of shaders/ runs.

@@ -27,6 +27,10 @@ public:
 std::string to_json(const Result& result);
 std::string to_json(const MachineCheck& check);
 
+/// On one line, as a child process reports it. Reading throws Error(bad_input).
+std::string to_json_line(const PeerCopy& copy);
+PeerCopy peer_copy_from_line(std::string_view line);
+
 /// What `run` saves, or what `check` does.
 using SavedFile = std::variant<Result, MachineCheck>;
 

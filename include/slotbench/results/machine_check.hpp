@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "slotbench/results/result.hpp"
+#include "slotbench/results/together.hpp"
 
 // What `slotbench check` saves: the facts of a whole machine, and the verdicts that follow from them.
 
@@ -19,11 +20,6 @@ enum class Verdict { unknown, ok, warning, inconclusive, fault };
 constexpr auto names(Verdict /*tag*/) {
     using enum Verdict;
     return Names<Verdict, 4>{{{ok, "ok"}, {warning, "warning"}, {inconclusive, "inconclusive"}, {fault, "fault"}}};
-}
-
-enum class PeerRoute { host, direct, unknown };
-constexpr auto names(PeerRoute /*tag*/) {
-    return Names<PeerRoute, 2>{{{PeerRoute::host, "host"}, {PeerRoute::direct, "direct"}}};
 }
 
 struct CheckedGpu {
@@ -41,40 +37,6 @@ struct CheckedGpu {
     }
 };
 
-struct SharedLink {
-    std::string address;
-    std::vector<std::string> devices;
-    std::vector<double> alone_gb_per_s;
-    std::vector<double> together_gb_per_s;
-
-    bool operator==(const SharedLink&) const = default;
-    static void fields(auto& self, auto&& field) {
-        field("address", self.address, "The port at the link's lower end");
-        field("devices", self.devices, "The addresses of all that hang on it");
-        field("alone_gb_per_s", self.alone_gb_per_s, "The upload rate of each GPU among them, by itself");
-        field("together_gb_per_s", self.together_gb_per_s, "The same while all of them upload");
-    }
-};
-
-struct PeerCopy {
-    std::string from;
-    std::string to;
-    PeerRoute route = PeerRoute::unknown;
-    Status status = Status::unknown;
-    std::optional<double> gb_per_s;
-    std::optional<double> latency_ns;
-
-    bool operator==(const PeerCopy&) const = default;
-    static void fields(auto& self, auto&& field) {
-        field("from", self.from, "The address of the GPU that had the data");
-        field("to", self.to, "The address of the GPU that received it");
-        field("route", self.route, "Straight from GPU to GPU, or through host memory");
-        field("status", self.status, "Whether it was measured");
-        field("gb_per_s", self.gb_per_s, "The rate of the copies");
-        field("latency_ns", self.latency_ns, "Of a load from the other GPU's VRAM");
-    }
-};
-
 struct MachineCheck {
     std::uint32_t schema_version = machine_schema_version;
     std::string kind = "machine";
@@ -86,7 +48,11 @@ struct MachineCheck {
     Platform platform;
     std::vector<CheckedGpu> gpus;
     std::vector<SharedLink> shared_links;
+    std::optional<SharedLink> all_at_once;
     std::vector<PeerCopy> peers;
+    std::optional<std::uint64_t> pairs_possible;
+    std::vector<Dropout> dropouts;
+    std::optional<double> together_s;
     std::vector<Warning> warnings;
 
     bool operator==(const MachineCheck&) const = default;
@@ -101,7 +67,11 @@ struct MachineCheck {
         field("platform", self.platform, "The machine");
         field("gpus", self.gpus, "Every GPU that was to be checked", Presence::required);
         field("shared_links", self.shared_links, "The links that carry more than one GPU");
+        field("all_at_once", self.all_at_once, "The same for all GPUs, with no address", Presence::if_set);
         field("peers", self.peers, "Copies between each ordered pair of GPUs");
+        field("pairs_possible", self.pairs_possible, "The number of pairs, if a sample was measured", Presence::if_set);
+        field("dropouts", self.dropouts, "What went wrong while the GPUs worked together", Presence::if_set);
+        field("together_s", self.together_s, "How long the links and the pairs took to measure", Presence::if_set);
         field("warnings", self.warnings, "What was found of the machine as a whole");
     }
 };

@@ -112,6 +112,27 @@ inline constexpr WarningSpec warning_table[] = {
     {"not_compared", Severity::note, "Some benchmarks were measured on one side only.", "Run them on both to compare them."},
     {"published", Severity::warning, "One side is someone else's figure, taken with another tool.", "Take the difference as a rough guide."},
 
+    // Several GPUs together
+    {"peer_data_errors", Severity::fault, "Direct copies from another GPU reported success, and delivered wrong data.",
+     "Until that is mended, turn peer access off in your programs, as with NCCL_P2P_DISABLE=1."},
+    {"peer_hang", Severity::fault, "Direct copies from another GPU did not end.",
+     "Until that is mended, turn peer access off in your programs, as with NCCL_P2P_DISABLE=1."},
+    {"lost_under_full_load", Severity::fault, "A GPU that works alone stopped answering while several GPUs worked.",
+     "Look in the kernel's log, and check the power supply, its cables and any riser."},
+    {"peer_slower_than_host", Severity::warning, "Direct copies between two GPUs are slower than copies through host memory.",
+     "Your programs may be faster with peer access off."},
+    {"shared_link_slow", Severity::warning, "The GPUs on one link together moved well below what it should carry.",
+     "See whether a drive or a NIC on that link was busy. If not, spread the cards over other slots."},
+    {"link_shared", Severity::note, "Several GPUs hang on one link to the CPU, and divide its rate when they copy at once.",
+     "Nothing is wrong. It matters while they load data at the same time."},
+    {"all_at_once", Severity::note, "The total rate of all GPUs at once, which only their links limit.", "Nothing is wrong."},
+    {"host_limited", Severity::note, "All GPUs at once move less than their links allow, so the CPU or its memory is the limit.",
+     "Fill every memory channel, and keep each GPU's data on its own NUMA node."},
+    {"other_fabric", Severity::note, "Direct copies are faster than PCIe, so they take another fabric, such as NVLink.",
+     "Nothing is wrong. Those figures say nothing of the slots."},
+    {"pairs_sampled", Severity::note, "There are more than 16 GPUs, so only some of their pairs were measured.",
+     "To measure particular pairs, name their GPUs with --device."},
+
     // Host to host
     {"frames_lost", Severity::warning, "Raw Ethernet frames were lost; only those that arrived are counted.", "Look for drops on the link."},
     {"dma_share_unknown", Severity::warning, "It is unknown whether DMA moved any frame across the bridge.", "Run as root, with debugfs mounted."},

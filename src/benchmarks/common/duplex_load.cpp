@@ -1,81 +1,60 @@
 #include "duplex_load.hpp"
 
-#include <algorithm>
-#include <limits>
-#include <tuple>
-
 namespace slotbench::benchmarks {
 namespace {
 
-std::uint64_t duplex_buffer_bytes(const Session& session) {
-    const auto capacity =
-        std::min(session.device().capacity_bytes(Memory::host), session.device().capacity_bytes(Memory::vram));
-    return std::clamp(round_down(capacity / 2, MiB), MiB, 256 * MiB);
+using QueuePair = std::array<gpu::Queue*, 2>;
+
+void use_queues(FlowSet& flows, const QueuePair& queues) {
+    flows.use_queue(0, *queues[0]);
+    flows.use_queue(1, *queues[1]);
+}
+
+/// Two queues may feed one engine, and the driver does not say which do, so every pair is tried.
+QueuePair fastest_queues(FlowSet& flows, const std::vector<gpu::Queue*>& queues, QueuePair best) {
+    constexpr double clearly_faster = 1.03;
+    const auto rate_on = [&](const QueuePair& pair) {
+        use_queues(flows, pair);
+        return sum_of(flows.run_round(flows.all()).whole_gb_per_s);
+    };
+    const auto preferred = best;
+    double best_gb_per_s = std::max(rate_on(preferred), rate_on(preferred));
+    for (auto* upload : queues) {
+        for (auto* download : queues) {
+            const QueuePair pair{upload, download};
+            const double gb_per_s = upload != download && pair != preferred ? rate_on(pair) : 0;
+            if (gb_per_s > clearly_faster * best_gb_per_s) {
+                best = pair;
+                best_gb_per_s = gb_per_s;
+            }
+        }
+    }
+    return best;
 }
 
 }  // namespace
 
-DuplexLoad::DuplexLoad(Session& session, results::Benchmark& out)
-    : session_(&session),
-      outgoing_(session.device(), Memory::vram, duplex_buffer_bytes(session)),
-      incoming_(session.device(), Memory::vram, outgoing_.buffer().size_bytes()),
-      downloading_into_(allocate(session.device(), Memory::host_for_dma, outgoing_.buffer().size_bytes())),
-      uploading_from_(allocate(session.device(), Memory::host_for_dma, outgoing_.buffer().size_bytes())),
-      upload_queue_(session.device().copy_queues().front()),
-      download_queue_(session.device().copy_queues().back()),
-      key_(session.random_key()) {
+FlowSet duplex_flows(Session& session, results::Benchmark& out) {
+    auto& device = session.device();
+    const auto offered = device.copy_queues();
+    FlowSet flows({{.to = &device}, {.from = &device}}, 256 * MiB, session.random_key());
+    const QueuePair preferred{offered.at(0), offered.at(offered.size() > 1 ? 1 : 0)};
+    use_queues(flows, preferred);
     session.sampler.wake();
-    // Long enough that submitting and waiting, which the host's clock includes, are under a hundredth of it.
-    bytes_ = round_down(calibrate(10e6, 256 * KiB, outgoing_.buffer().size_bytes(),
-                                  [&](std::uint64_t bytes) { return time_copies(bytes); }),
-                        4 * KiB);
-    choose_queues();
-    outgoing_.fill(words(), key_);
-    time_copies(bytes_);
+    flows.settle(flows.all());
+    const auto queues = fastest_queues(flows, offered, preferred);
+    use_queues(flows, queues);
 
-    const auto& queue = download_queue_->describe().transfer_only ? *download_queue_ : *upload_queue_;
-    describe_dma(out, session.device(), queue, *uploading_from_);
-    out.clock = "host";  // timestamps of different queues cannot be compared
-}
-
-// Two queues may feed one engine, and the driver does not say which do, so every pair is tried.
-void DuplexLoad::choose_queues() {
-    auto best = std::tuple(std::numeric_limits<double>::max(), upload_queue_, download_queue_);
-    for (auto* upload : session_->device().copy_queues()) {
-        for (auto* download : session_->device().copy_queues()) {
-            if (upload != download) {
-                upload_queue_ = upload;
-                download_queue_ = download;
-                const double taken_ns = std::min(time_copies(bytes_), time_copies(bytes_));
-                best = taken_ns < 0.97 * std::get<0>(best) ? std::tuple(taken_ns, upload, download) : best;
-            }
-        }
+    // Images are known to help only on copy engines.
+    const auto* described = queues[0]->describe().transfer_only ? queues[1] : queues[0];
+    if (described->describe().transfer_only && flows.try_images(flows.all())) {
+        out.copied_as_images = true;
     }
-    std::tie(std::ignore, upload_queue_, download_queue_) = best;
-}
-
-double DuplexLoad::time_copies(std::uint64_t bytes) {
-    std::swap(downloading_into_, uploading_from_);
-    const gpu::Copy upload{uploading_from_.get(), &incoming_.buffer(), bytes};
-    const gpu::Copy download{&outgoing_.buffer(), downloading_into_.get(), bytes};
-    std::vector<gpu::Submission> submissions;
-    if (upload_queue_ == download_queue_) {
-        submissions.push_back(upload_queue_->prepare({{"upload and download", {upload, download}}}));
-    } else {
-        submissions.push_back(upload_queue_->prepare({{"upload", {upload}}}));
-        submissions.push_back(download_queue_->prepare({{"download", {download}}}));
+    if (queues != preferred || out.copied_as_images) {
+        flows.settle(flows.all());
     }
-    const gpu::Stopwatch stopwatch(session_->device().clock());
-    std::ranges::for_each(submissions, &gpu::Submission::start);
-    std::for_each(submissions.rbegin(), submissions.rend(), std::mem_fn(&gpu::Submission::wait));
-    return stopwatch.elapsed().count() * 1e9;
-}
-
-DuplexLoad::Round DuplexLoad::run_round() {
-    const auto last_key = key_++;
-    outgoing_.fill(words(), key_);
-    const double taken_ns = time_copies(bytes_);
-    return {2 * static_cast<double>(bytes_) / taken_ns, incoming_.count_errors(words(), last_key)};
+    describe_dma(out, device, *described, flows.source(0));  // it claims a copy engine only if both have one
+    return flows;
 }
 
 }  // namespace slotbench::benchmarks

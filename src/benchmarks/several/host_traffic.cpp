@@ -1,0 +1,101 @@
+// What GPUs get of the way to the host, alone and together.
+#include <algorithm>
+
+#include "../common/flow_set.hpp"
+#include "short_chase.hpp"
+#include "slotbench/benchmarks/several_gpus.hpp"
+#include "slotbench/host/cpu_cache.hpp"
+#include "slotbench/stats/order.hpp"
+
+namespace slotbench::benchmarks {
+
+HostTraffic::HostTraffic(std::vector<OpenGpu*> gpus, Direction direction)
+    : gpus_(std::move(gpus)), name_(direction == Direction::upload ? "shared-upload" : "shared-download") {
+    constexpr std::uint64_t host_bytes = 2 * GiB;
+    std::vector<Flow> flows;
+    for (auto* gpu : gpus_) {
+        auto& flow = flows.emplace_back(Flow{.node = gpu->node});
+        (direction == Direction::upload ? flow.to : flow.from) = gpu->device.get();
+    }
+    flows_ = std::make_unique<FlowSet>(
+        flows, std::clamp(round_down(host_bytes / gpus_.size(), MiB), 16 * MiB, 256 * MiB), fresh_key());
+    get_ready(flows_->all(), flows_->all(), name_);
+    flows_->try_images(flows_->all());
+}
+
+HostTraffic::~HostTraffic() = default;
+
+void HostTraffic::get_ready(const Selection& gpus, const Selection& copying, std::string_view benchmark) {
+    std::vector<OpenGpu*> chosen;
+    for (const auto gpu : gpus) {
+        chosen.push_back(gpus_.at(gpu));
+    }
+    wake(chosen, benchmark);
+    if (!copying.empty()) {
+        flows_->settle(copying);
+    }
+}
+
+void HostTraffic::require_undamaged(const Selection& gpus) const {
+    for (const auto gpu : gpus) {
+        if (const auto words = flows_->damaged_words({gpu}); words != 0) {
+            throw DataDamaged(gpu, words);
+        }
+    }
+}
+
+HostTraffic::Rates HostTraffic::measure(const Selection& gpus) {
+    constexpr std::size_t wanted_rounds = 5;
+    constexpr std::size_t most_rounds = 15;
+    get_ready(gpus, gpus, name_);
+    std::vector<std::vector<double>> kept;
+    std::vector<double> best_whole;
+    for (std::size_t tried = 0; kept.size() < wanted_rounds && tried < most_rounds; ++tried) {
+        const auto round = flows_->run_round(gpus);
+        if (!round.overlapped_gb_per_s.empty()) {
+            kept.push_back(round.overlapped_gb_per_s);
+        }
+        best_whole = sum_of(round.whole_gb_per_s) > sum_of(best_whole) ? round.whole_gb_per_s : best_whole;
+    }
+    require_undamaged(gpus);
+    if (2 * kept.size() < wanted_rounds) {
+        return {best_whole, gpus.size() == 1};
+    }
+    // One round's rates, so that their sum is one that was seen.
+    std::ranges::sort(kept, {}, sum_of);
+    return {kept[kept.size() / 2], true};
+}
+
+std::optional<double> HostTraffic::latency_ns(std::size_t gpu, const Selection& neighbours) {
+    if (!host::can_flush_cache()) {
+        return std::nullopt;
+    }
+    auto& device = *gpus_.at(gpu)->device;
+    std::optional<host::NumaBinding> binding;
+    if (gpus_[gpu]->node) {
+        binding.emplace(*gpus_[gpu]->node);
+    }
+    const auto buffer = allocate(device, Memory::host, ShortChase::buffer_bytes());
+    ShortChase chase(device, *buffer);
+    auto all = neighbours;
+    all.push_back(gpu);
+    get_ready(all, neighbours, "neighbour-latency");
+
+    std::vector<double> samples;
+    for (const auto& chain : ShortChase::fresh_chains()) {
+        write_chain_and_flush(buffer->words(), chain);
+        gpus_[gpu]->upload_rate();  // its own walks are too light to keep it awake
+        std::vector<double> taken;
+        const auto walk = [&] { taken = chase.walk(chain); };
+        if (neighbours.empty()) {
+            walk();
+        } else if (!flows_->run_round(neighbours, walk).outlasted_meanwhile) {
+            continue;
+        }
+        samples.insert(samples.end(), taken.begin(), taken.end());
+    }
+    require_undamaged(neighbours);
+    return 2 * samples.size() > ShortChase::samples ? std::optional(stats::median(samples)) : std::nullopt;
+}
+
+}  // namespace slotbench::benchmarks
