@@ -8,6 +8,7 @@
 #include "slotbench/topology/classify.hpp"
 #include "slotbench/topology/device_kinds.hpp"
 #include "slotbench/topology/tree_text.hpp"
+#include "slotbench/topology/uplinks.hpp"
 
 namespace slotbench::cli {
 namespace {
@@ -39,6 +40,7 @@ results::Json endpoint_json(const results::PciTree& tree, const results::PciDevi
             {"class", device.pci_class},
             {"name", results::encode(device.name)},
             {"label", topology::default_slot_label(placement.attachment, placement.position)},
+            {"slot_name", placement.slot_name().empty() ? results::Json() : results::Json(placement.slot_name())},
             {"attachment", results::encode(placement.attachment)},
             {"attachment_basis", results::encode(placement.basis)},
             {"chipset_hops", placement.chipset_hops.value_or(0)},
@@ -56,16 +58,27 @@ ExitCode show_topology(const TopologyChoice& choice) {
     auto tree = host::read_pci_tree(choice.sysfs);
     host::name_pci_devices(tree);
     if (!choice.json) {
-        print(topology::tree_text(tree));
+        print(topology::tree_text(tree, terminal().width));
         return ExitCode::done;
     }
     auto endpoints = results::Json::array();
+    std::vector<std::string> gpus;
     for (const auto& device : tree.devices) {
+        if (topology::kind_of(device) == topology::Kind::gpu) {
+            gpus.push_back(device.address);
+        }
         if (topology::kind_of(device) != topology::Kind::bridge) {
             endpoints.push_back(endpoint_json(tree, device));
         }
     }
-    print(results::json_text({{"devices", endpoints}}));
+    auto shared = results::Json::array();
+    for (const auto& uplink : topology::shared_uplinks(tree, gpus)) {
+        shared.push_back({{"address", uplink.address},
+                          {"name", uplink.name},
+                          {"link", uplink.link ? pcie_link_json(&*uplink.link) : results::Json()},
+                          {"devices", uplink.devices}});
+    }
+    print(results::json_text({{"devices", endpoints}, {"shared_links", shared}}));
     return ExitCode::done;
 }
 

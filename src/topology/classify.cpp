@@ -156,22 +156,22 @@ private:
         if (known.role == Role::unlisted) {
             known = guess_root_port(port);
             if (known.role != Role::unlisted) {
-                infer(fmt::format(
-                    "Root port {} is not in the ID table; its kind ({}) is inferred from its maker and its place.",
-                    port.id, known.name));
+                infer(fmt::format("Root port {} is not a known one. Its maker and place suggest: {}.", port.id,
+                                  known.name));
             }
         }
         root_ = has_real_root_port({&port, 1}) || inferred_ ? known.role : Role::unlisted;
         if (root_ == Role::unlisted) {
-            placement_.notes.push_back(fmt::format("Root port {} is not in the ID table.", port.id));
+            placement_.notes.push_back(
+                fmt::format("Root port {} is not a known one, so what it belongs to is unknown.", port.id));
             placement_.hops.push_back({"unknown port", std::nullopt, port.address});
         } else if (root_ == Role::fabric_port) {
             placement_.notes.push_back(
                 fmt::format("The data goes by {}, and the PCIe link is only a placeholder.", known.name));
         } else if (root_ != Role::cpu_port && root_ != Role::internal_bridge) {
-            // All of a PCH's ports share its one link to the CPU.
-            const auto first = root_ == Role::chipset_port ? std::ranges::find(tree_.devices, root_, likely_role_of)
-                                                           : tree_.devices.end();
+            // All the ports of a PCH or a northbridge share its one link to the CPU.
+            const auto first = root_ != Role::thunderbolt_port ? std::ranges::find(tree_.devices, root_, likely_role_of)
+                                                               : tree_.devices.end();
             placement_.hops.push_back(
                 {std::string(known.name), std::nullopt, (first != tree_.devices.end() ? *first : port).address});
         }
@@ -184,7 +184,7 @@ private:
     bool is_card(Chain rest) {
         const auto role = role_of(rest.front());
         if (role == Role::unlisted && looks_like_one_card(tree_, rest)) {
-            infer(fmt::format("Bridge {} is not in the ID table; it is inferred to be part of the card.", rest[0].id));
+            infer(fmt::format("Bridge {} is not a known one. It is inferred to be part of the card.", rest[0].id));
             return true;
         }
         return role == Role::card_upstream;
@@ -199,7 +199,7 @@ private:
         if (known.role == Role::unlisted && has_downstream && !conventional_pci_ &&
             upstream.id.starts_with("1022:43")) {
             known = {Role::chipset_upstream, "AMD chipset"};
-            infer(fmt::format("Bridge {} is not in the ID table; it is inferred to be a chipset.", upstream.id));
+            infer(fmt::format("Bridge {} is not a known one. It is inferred to be a chipset.", upstream.id));
         }
         if (known.role == Role::chipset_upstream) {
             ++chipset_hops_;

@@ -1,5 +1,6 @@
 """`slotbench topology` on stand-ins for /sys."""
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -43,11 +44,38 @@ def two_chipsets(tmp_path):
     return tmp_path
 
 
-def test_the_tree_names_each_hop_and_marks_the_narrowest(two_chipsets):
-    text = slotbench("topology", "--sysfs", two_chipsets, env=NO_VULKAN).stdout
-    assert "CPU > PROM21 > PROM21 > GPU" in text
-    (marked,) = [line for line in text.splitlines() if "narrowest" in line]
-    assert "0000:0e:00.0" in marked and "Gen1 x2 now, up to Gen4 x2" in marked
+def drawn(root):
+    """The lines, with single spaces between the columns."""
+    text = slotbench("topology", "--sysfs", root, env={**NO_VULKAN, "SLOTBENCH_PCI_IDS": "none"}).stdout
+    return [re.sub(r"(?<=\w)  +", " ", line) for line in text.splitlines()]
+
+
+def test_one_tree_shows_what_shares_each_link_and_marks_no_idle_link(two_chipsets):
+    first = "0000:00:02.1/0000:05:00.0/0000:06:00.0"
+    add(two_chipsets, first, "1022:43f5", link=(GEN4, 4))
+    add(two_chipsets, first + "/0000:07:00.0", "144d:a80a", "0108", (GEN4, 4))
+    add(two_chipsets, "0000:00:01.1", "1022:14db")
+    add(two_chipsets, "0000:00:01.1/0000:01:00.0", "1a03:1150")
+    add(two_chipsets, "0000:00:01.1/0000:01:00.0/0000:02:00.0", "1a03:2000", "0300")
+    assert drawn(two_chipsets) == ["CPU",
+                                   "└─ PROM21 0000:05:00.0 Gen4 x4 shared by 1 GPU, 1 drive",
+                                   "   ├─ NVMe 0000:07:00.0 Gen4 x4 144d:a80a",
+                                   "   └─ PROM21 0000:0b:00.0 Gen4 x4",
+                                   "      └─ GPU 0000:0e:00.0 Gen4 x2, idling at Gen1 x2 10de:2684"]
+    (shared,) = json.loads(slotbench("topology", "--json", "--sysfs", two_chipsets).stdout)["shared_links"]
+    assert (shared["address"], shared["devices"]) == ("0000:05:00.0", ["0000:07:00.0", "0000:0e:00.0"])
+
+
+def test_only_a_link_below_its_limit_is_marked(two_chipsets):
+    (two_chipsets / "bus/pci/devices/0000:0e:00.0/current_link_width").write_text("1")
+    (marked,) = [line for line in drawn(two_chipsets) if "<-" in line]
+    assert "0000:0e:00.0 Gen1 x1 of Gen4 x2 <- short" in marked
+
+
+def test_a_sleeping_gpu_is_left_asleep(two_chipsets):
+    (two_chipsets / "bus/pci/devices/0000:0e:00.0/power_state").write_text("D3cold")
+    assert "GPU 0000:0e:00.0 asleep" in drawn(two_chipsets)[-1]
+    assert endpoints(two_chipsets)["0000:0e:00.0"]["path"][-1]["max_link"]["width"] is None
 
 
 def test_json_lists_endpoints_alone(two_chipsets):
@@ -95,7 +123,7 @@ def test_an_unreadable_link_is_null(tmp_path, link):
     add(tmp_path, "0000:00:01.0/0000:01:00.0", "10de:1b80", "0300", link)
     (gpu,) = endpoints(tmp_path).values()
     assert (gpu["attachment"], gpu["link"]["speed_gts"], gpu["link"]["width"]) == ("cpu", None, None)
-    assert "narrowest" not in slotbench("topology", "--sysfs", tmp_path).stdout
+    assert drawn(tmp_path) == ["CPU", "└─ GPU 0000:01:00.0 link unknown 10de:1b80"]
 
 
 @pytest.mark.parametrize("lost", ["devices/pci0000:00/0000:00:01.0/vendor", "bus/pci/devices/0000:00:01.0"])

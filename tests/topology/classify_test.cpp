@@ -7,6 +7,7 @@
 #include "slotbench/topology/device_kinds.hpp"
 #include "slotbench/topology/known_ids.hpp"
 #include "slotbench/topology/tree_text.hpp"
+#include "slotbench/topology/uplinks.hpp"
 
 namespace slotbench::topology {
 namespace {
@@ -81,6 +82,17 @@ TEST(Classify, FollowsTheRules) {
              {"8086:ffff 8086:15ef 8086:15ef 10de:2684", "thunderbolt 0 0 inferred", "0000:00:07.1"},
              {"8086:ffff 10de:2684", "unknown ? 0", "0000:00:13.0"},
              {"1022:ffff 1002:ffff", "integrated 0 0 inferred", "0000:00:08.1"},
+             {"14e4:2712 1022:1470 1022:1471 1002:687f", "cpu 0 0"},
+             {"1def:e101 10de:2684", "cpu 0 0"},
+             {"1def:ffff 10de:2684", "cpu 0 0 inferred"},
+             {"10de:22b2 10de:2684", "cpu 0 0"},
+             {"10de:3fff 10de:2684", "cpu 0 0 inferred"},
+             {"1022:ffff 10de:2684", "cpu 0 0 inferred", "0000:40:03.1"},
+             {"8086:ffff 10de:2684", "cpu 0 0 inferred", "0000:4a:07.0"},
+             {"8086:25e7 10de:2684", "northbridge 0 0", "0000:00:07.0"},
+             {"1022:1483 1022:14c7 1002:14c8 1002:740f", "cpu 0 0"},
+             {"1022:1483 1022:fff0 1002:fff1 1002:ffff", "cpu 0 0 inferred"},
+             {"1022:14db 1022:43ff 1022:43fe 1002:67df", "chipset 1 0 inferred"},
              {"1022:14db 1022:43ff 1022:43fe 10de:2684", "chipset 1 0 inferred"},
              {"1022:14db 1002:fff0 1002:fff1 1002:ffff", "cpu 0 0 inferred"},
          }) {
@@ -112,6 +124,12 @@ TEST(Classify, TheHypervisorBitAloneDoesNotHideRealPorts) {
     auto guest = chain("10de:2330");
     guest.under_hypervisor = true;
     EXPECT_EQ(verdict(guest), "virtual ? ? inferred");
+}
+
+TEST(Classify, HyperVsHostOnAnUnlistedPlatformIsNoGuest) {
+    auto tree = chain("8086:ffff 10de:2684", "0000:00:06.0");
+    tree.under_hypervisor = true;
+    EXPECT_EQ(verdict(tree), "cpu 0 0 inferred");
 }
 
 TEST(Classify, AGuestIsKnownByItsOtherDevices) {
@@ -166,7 +184,77 @@ TEST(Links, ATunnelsPlaceholderIsNoLimit) {
     tree.devices[0].max_link = tree.devices[1].max_link = tree.devices[1].link = {2.5, 4};
     tree.devices[2].max_link = tree.devices[3].max_link = tree.devices[3].link = {8, 4};
     EXPECT_EQ(to_slot(place_last(tree)).link.narrowest, (LinkState{8, 4}));
-    EXPECT_THAT(tree_text(tree), HasSubstr("tunnel"));
+    EXPECT_THAT(tree_text(tree), HasSubstr("tunnel, rate unknown"));
+    tree.tunnel_gbit_per_s = 40;
+    EXPECT_THAT(tree_text(tree), HasSubstr("tunnel, 40 Gbit/s"));
+    EXPECT_EQ(to_slot(place_last(tree)).path.back().tunnel_gbit_per_s, 40);
+}
+
+TEST(Links, TheX570UplinkHasFourLanesUnlessItShowsEight) {
+    auto tree = chain("1022:1483 1022:57ad 1022:57a3 10de:2684");
+    tree.devices[0].max_link = tree.devices[1].max_link = {16, 8};
+    for (const auto& [now, best] : {std::pair(2U, 4U), {4U, 4U}, {8U, 8U}}) {
+        tree.devices[1].link = {16, now};
+        EXPECT_EQ(place_last(tree).hops.front().link.value_or(Link{}).best, (LinkState{16, best}));
+    }
+}
+
+TEST(Links, GracesPlaceholderIsNoLink) {
+    auto tree = chain("10de:22d1 10de:2e12");
+    tree.devices[0].max_link = tree.devices[1].max_link = {2.5, 16};
+    tree.devices[1].link = {2.5, 1};
+    const auto slot = to_slot(place_last(tree));
+    EXPECT_EQ(slot.attachment, Attachment::cpu);
+    EXPECT_EQ(slot.link, results::SlotLink{});
+    EXPECT_THAT(slot.notes, ElementsAre(HasSubstr("placeholder")));
+}
+
+TEST(Links, AnIdleRadeonGivesUpLanesWithoutBeingShort) {
+    auto tree = chain("1022:14db 1002:1478 1002:1479 1002:73bf");
+    tree.devices[0].max_link = tree.devices[1].max_link = {16, 16};
+    tree.devices[1].link = {2.5, 1};
+    EXPECT_THAT(tree_text(tree), HasSubstr("Gen4 x16, idling at Gen1 x1"));
+    tree.devices[1].link = {16, 1};
+    EXPECT_THAT(tree_text(tree), HasSubstr("Gen4 x1 of Gen4 x16 <- short"));
+}
+
+TEST(SlotNames, AreTheCardsOrItsPortsAndNotASwitchs) {
+    auto tree = chain("1022:14db 10b5:8747 10b5:8747 10de:2684");
+    tree.devices[0].slot_name = "PCIEX16";
+    EXPECT_EQ(to_slot(place_last(tree)).name, "");
+    tree.devices[3].slot_number = 7;
+    EXPECT_EQ(to_slot(place_last(tree)).name, "Slot 7");
+    tree.devices[2].slot_name = "GPU3";
+    EXPECT_EQ(to_slot(place_last(tree)).name, "GPU3");
+    tree.devices[0].id = "1b36:000c";
+    EXPECT_EQ(to_slot(place_last(tree)).name, "");
+}
+
+TEST(Uplinks, AGpuSharesNothingWithItsOwnAudio) {
+    auto tree = chain("1022:14db 1022:43f4 1022:43f5 1022:43f4 1022:43f5 10de:2684");
+    const std::vector<std::string> gpus{"0000:05:00.0"};
+    tree.devices.push_back({"0000:05:00.1", "10de:22ba", "0403", "0000:04:00.0"});
+    EXPECT_TRUE(shared_uplinks(tree, gpus).empty());
+    tree.devices.push_back({"0000:04:01.0", "1022:43f5", "0604", "0000:03:00.0"});
+    tree.devices.push_back({"0000:06:00.0", "144d:a80a", "0108", "0000:04:01.0"});
+    const auto uplinks = shared_uplinks(tree, gpus);
+    ASSERT_EQ(uplinks.size(), 2U);
+    EXPECT_EQ(uplinks[0].address, "0000:01:00.0");
+    EXPECT_EQ(uplinks[1].address, "0000:03:00.0");
+    EXPECT_THAT(uplinks[1].devices, ElementsAre("0000:05:00.0", "0000:06:00.0"));
+    EXPECT_EQ(uplinks[1].gpus, gpus);
+}
+
+TEST(Uplinks, APchsPortsShareOneLinkButTheCpusAndAGuestsDoNot) {
+    const std::vector<std::string> gpus{"0000:01:00.0", "0000:02:00.0"};
+    for (const auto& [port, count] : {std::pair("8086:7a38", 1U), {"8086:a70d", 0U}, {"1b36:000c", 0U}}) {
+        auto tree = chain(fmt::format("{} 10de:2684", port), "0000:00:1c.0");
+        tree.devices.push_back({"0000:00:1d.0", port, "0604"});
+        tree.devices.push_back({gpus[1], "10de:2684", "0300", "0000:00:1d.0"});
+        const auto uplinks = shared_uplinks(tree, gpus);
+        ASSERT_EQ(uplinks.size(), count) << port;
+        EXPECT_TRUE(uplinks.empty() || uplinks[0].gpus == gpus);
+    }
 }
 
 TEST(Labels, DifferBetweenSlotsButNotWithBusNumbers) {

@@ -6,7 +6,7 @@
 
 namespace slotbench::topology {
 
-/// The way from the CPU to each GPU, NIC and NVMe drive, for a terminal.
-std::string tree_text(const results::PciTree& tree);
+/// One tree from the CPU to every GPU, NIC and NVMe drive. Long names are cut to fit the terminal's columns.
+std::string tree_text(const results::PciTree& tree, std::size_t columns = 100);
 
 }  // namespace slotbench::topology
