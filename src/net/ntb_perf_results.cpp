@@ -6,6 +6,7 @@
 
 #include "slotbench/base/error.hpp"
 #include "slotbench/base/sizes.hpp"
+#include "slotbench/base/text.hpp"
 #include "slotbench/net/ntb_perf.hpp"
 #include "slotbench/results/benchmark_table.hpp"
 #include "slotbench/results/sampled.hpp"
@@ -76,7 +77,7 @@ void add_ntb_points(results::Benchmark& benchmark, std::span<const NtbPerfRun> r
 results::Result import_ntb_perf(const std::string& file) {
     std::map<std::tuple<std::uint32_t, bool, std::optional<bool>>, std::vector<NtbPerfRun>> groups;
     try {
-        for (const auto& run : parse_ntb_perf_runs(host::read_file(host::path_from(file), 4 * MiB))) {
+        for (const auto& run : parse_ntb_perf_runs(decode_text(host::read_file(host::path_from(file), 4 * MiB)))) {
             groups[{run.peer, run.from_remote, run.use_dma}].push_back(run);
         }
         if (groups.empty()) {

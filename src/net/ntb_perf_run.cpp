@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -54,6 +55,7 @@ public:
             throw Error(ExitCode::bad_input, fmt::format("there is no peer {}. This NTB's last is {}.",
                                                          request.peer.value_or(0), peers_.size() - 1));
         }
+        refuse_what_cannot_work();
         record_.driver = "ntb_perf";
         add_pci_path(record_, host::path_text(folder_.filename()), request.sysfs);
         parameters_ = borrow_parameters(sysfs_root(request.sysfs) / "module/ntb_perf/parameters",
@@ -74,6 +76,25 @@ public:
     }
 
 private:
+    void refuse_what_cannot_work() const {
+        const auto lockdown = host::read_attribute(sysfs_root(request_.sysfs) / "kernel/security/lockdown");
+        if (lockdown && lockdown->find("[none]") == std::string::npos) {
+            throw Error(ExitCode::no_device,
+                        "the kernel is locked down, which closes ntb_perf's files even to root. Turn off Secure Boot, "
+                        "or measure the link with ntb_netdev and `slotbench net run`.");
+        }
+        // The module asks kmalloc for a whole window. Where that fails, its test never ends.
+        for (std::uint32_t peer = 0; peer < peers_.size(); ++peer) {
+            if (const auto window = peers_[peer].window_bytes.value_or(0);
+                request_.peer.value_or(peer) == peer && window > 4 * MiB) {
+                throw Error(ExitCode::no_device,
+                            fmt::format("ntb_perf hangs on a memory window above 4 MiB, and this one holds {}. Load it "
+                                        "again on both hosts with `modprobe ntb_perf max_mw_size=0x400000`.",
+                                        format_size(window)));
+            }
+        }
+    }
+
     results::Benchmark measure(NtbPerfRun labels) {
         auto benchmark = ntb_benchmark_for(labels);
         benchmark.net_interface = record_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <rapidjson/encodedstream.h>
 
 #include "slotbench/base/text.hpp"
 #include "slotbench/host/files.hpp"
@@ -14,7 +15,11 @@ namespace {
 std::string token_in_file(const std::string& file) {
     std::string token;
     try {
-        token = trim(host::read_file(host::path_from(file), 4096));
+        // Without a byte order mark a token is any bytes, such as those of /dev/urandom.
+        const auto bytes = host::read_file(host::path_from(file), 4096);
+        rapidjson::MemoryStream stored(bytes.data(), bytes.size());
+        const bool is_marked = rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream>(stored).HasBOM();
+        token = trim(is_marked ? decode_text(bytes) : bytes);
     } catch (const Error& error) {
         throw Error(ExitCode::bad_input, fmt::format("cannot use the token file {}: {}", file, error.what()));
     }

@@ -171,6 +171,17 @@ def test_a_change_in_the_number_of_threads_fails_the_sweep(module):
     assert "changed threads_count" in finish(module.start("--sizes", "4K"), 1)[1]
 
 
+def test_a_window_that_would_hang_the_module_is_refused(module):
+    write_files(module.device, info=INFO.format("up").replace("0000010000", "0000800000"))
+    assert "max_mw_size=0x400000" in finish(module.start(), 3)[1]
+    assert module.parameters() == ORIGINALS
+
+
+def test_lockdown_is_named(module):
+    write_files(module.sysfs / "kernel/security", lockdown="none [integrity] confidentiality")
+    assert "locked down" in finish(module.start(), 3)[1]
+
+
 def test_a_peer_that_never_comes_runs_into_the_timeout(module):
     write_files(module.device, info=INFO.format("down"))
     _, text = finish(module.start("--timeout", 0.2), 1)

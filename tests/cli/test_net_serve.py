@@ -22,6 +22,21 @@ def test_the_default_is_loopback_without_a_token():
         assert on_path(run(server.address, *ONE_STREAM, token="")[0], "peer-1")["status"] == "measured"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_token_file_may_have_a_byte_order_mark(server, encoding, tmp_path):
+    (tmp_path / "token").write_bytes(f"{TOKEN}\r\n".encode(encoding))
+    result, _ = run(server.address, *ONE_STREAM, "--token-file", tmp_path / "token", token="")
+    assert on_path(result, "peer-1")["status"] == "measured"
+
+
+def test_a_token_of_raw_bytes_counts_to_its_end(tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_bytes(b"raw \xff\0 bytes of token " + name.encode())
+    with serving("--token-file", tmp_path / "a", token="") as server:
+        assert "the token is wrong" in finish(start("run", server.address, *ONE_STREAM, "--output", "-",
+                                                    "--token-file", tmp_path / "b"), 1)[1]
+
+
 def test_a_taken_port_is_a_clear_failure(server):
     assert "Choose another --port" in finish(start("serve", "--port", server.port), 1)[1]
 
