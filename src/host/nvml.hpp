@@ -8,7 +8,7 @@ namespace slotbench::host::nvml {
 
 using Device = struct OpaqueDevice*;
 
-enum class Status : int { success = 0, insufficient_size = 7 };
+enum class Status : int { success = 0 };
 enum class Clock : int { core = 0, memory = 2 };
 enum class Traffic : int { sent = 0, received = 1 };
 enum class Field : unsigned { corrected_errors = 173, nonfatal_errors = 179, fatal_errors = 180 };

@@ -2,8 +2,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "slotbench/host/numa.hpp"
-#include "slotbench/host/pci.hpp"
+#include "slotbench/host/machine_primitives.hpp"
 #include "slotbench/topology/tree_text.hpp"
 #include "support/temporary_folder.hpp"
 
@@ -26,7 +25,17 @@ const std::array fuzzed_files{host::Path("pci.ids"),
                               card_folder / "numa_node",
                               port_folder / "max_link_speed",
                               port_folder / "modalias",
-                              host::Path("devices/system/node/node0/cpulist")};
+                              host::Path("devices/system/node/node0/cpulist"),
+                              card_folder / "config",
+                              port_folder / "config",
+                              card_folder / "pp_dpm_sclk",
+                              card_folder / "gpu_busy_percent",
+                              host::Path("firmware/dmi/tables/DMI"),
+                              host::Path("bus/thunderbolt/devices/0-1/rx_speed"),
+                              host::Path("proc/uptime"),
+                              host::Path("proc/self/cgroup"),
+                              host::Path("proc/7/fdinfo/3"),
+                              host::Path("proc/driver/nvidia/gpus") / card_address / "information"};
 
 struct Machine : slotbench::testing::TemporaryFolder {
     Machine() {
@@ -38,6 +47,10 @@ struct Machine : slotbench::testing::TemporaryFolder {
             write(folder / "max_link_width", "16");
             std::filesystem::create_symlink(path() / folder, path() / "bus/pci/devices" / folder.filename());
         }
+        write("bus/thunderbolt/devices/0-1/rx_lanes", "2");
+        write(card_folder / "drm/renderD128/dev", "226:128");
+        std::filesystem::create_directories(path() / "proc/7/fd");
+        std::filesystem::create_symlink("/dev/dri/renderD128", path() / "proc/7/fd/3");
         ::setenv("SLOTBENCH_PCI_IDS", (path() / "pci.ids").c_str(), 1);
     }
 };
@@ -65,6 +78,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto* card = tree.find(card_address);
     if (card == nullptr || !is_believable(card->link) || !is_believable(card->max_link) || facts.bar_bytes == 0U ||
         facts.numa_node.value_or(0) < 0 || topology::tree_text(tree).find('\x1b') != std::string::npos) {
+        std::abort();
+    }
+    const auto gpu = bus->monitor(card_address);
+    const auto clocks = gpu->clocks();
+    (void)gpu->other_processes();
+    (void)host::cgroup_memory_left(machine.path());
+    if (clocks.core_mhz > clocks.core_max_mhz || gpu->utilization_percent() > 100 || bus->uptime_s().value_or(1) <= 0 ||
+        card->max_payload_bytes > 4096U || tree.devices.front().retimers > 2U || tree.tunnel_gbit_per_s > 4096) {
         std::abort();
     }
     std::filesystem::remove(machine.path() / file);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "slotbench/base/error.hpp"
 #include "slotbench/base/text.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -13,6 +14,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto is_control = [](unsigned char byte) { return byte < 0x20 || byte == 0x7f; };
     if (printable(line) != line || std::ranges::any_of(line, is_control) || display_width(line) > size) {
         std::abort();
+    }
+
+    try {
+        const auto decoded = decode_text(text);
+        if (decoded.size() > 2 * size || decoded.find('\0') != std::string::npos) {
+            std::abort();
+        }
+    } catch (const Error& error) {
+        if (error.code() != ExitCode::bad_input) {
+            std::abort();
+        }
     }
 
     const auto name = file_name_from(text);
