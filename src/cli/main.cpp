@@ -51,7 +51,9 @@ ExitCode dispatch(std::vector<std::string> arguments) {
         return ExitCode::done;
     } catch (const CLI::ParseError& error) {
         if (!app.get_subcommands().empty()) {
-            throw Error(ExitCode::bad_input, fmt::format("{}. See `slotbench {} --help`.", error.what(), first));
+            const auto inner = app.get_subcommands().front()->get_subcommands();
+            throw Error(ExitCode::bad_input, fmt::format("{}. See `slotbench {}{} --help`.", error.what(), first,
+                                                         inner.empty() ? "" : " " + inner.front()->get_name()));
         }
     }
     if (!action) {

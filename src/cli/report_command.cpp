@@ -101,7 +101,8 @@ void add_report_command(CLI::App& app, Action& action) {
             "--output", request->output,
             "Write here; - is stdout (default: slotbench-report.html or .svg; stdout for md, csv and prometheus)")
         ->type_name("FILE")
-        ->check(not_blank());
+        ->check(not_blank())
+        ->transform(stdout_as_dash());
     command->callback([request, &action] { action = [request] { return write_report(*request); }; });
 }
 

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <fstream>
 #include <future>
 #include <set>
 
+#include "slotbench/base/text.hpp"
 #include "slotbench/cli/console.hpp"
 #include "slotbench/host/affinity.hpp"
 #include "slotbench/host/process.hpp"
@@ -111,11 +113,21 @@ Inputs load_inputs(const std::vector<std::string>& paths) {
 }
 
 bool holds_result(const host::Path& path) {
-    InputFile file{path};
-    if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored) && !host::is_stream(path)) {
-        read_input_file(file);
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored) || host::is_stream(path)) {
+        return false;
     }
-    return file.result.has_value();
+    // A damaged or newer result cannot be read, but begins as any result does, and as no report does.
+    std::string beginning(4096, '\0');
+    std::ifstream(path, std::ios::binary).read(beginning.data(), std::ssize(beginning));
+    std::erase(beginning, '\0');  // of UTF-16
+    const auto first = beginning.find_first_not_of(" \t\r\n\xef\xbb\xbf\xfe\xff");
+    if (first == std::string::npos ||
+        (beginning[first] != '{' && to_lower(host::path_text(path.extension())) != ".json")) {
+        return false;
+    }
+    InputFile file{path};
+    read_input_file(file);
+    return file.result || !file.problem.empty() || beginning.find("\"schema_version\"") != std::string::npos;
 }
 
 std::vector<analysis::Run> load_neighbours(const host::Path& folder, const host::Path& except) {

@@ -21,7 +21,7 @@ void make_folder(const host::Path& folder, ExitCode code_on_failure) {
 
 void check_result_folder(const host::Path& folder) {
     make_folder(folder, ExitCode::bad_input);
-    host::check_writable(folder / "result.json");
+    host::check_writable(folder / "result.json", "--output-dir");
 }
 
 }  // namespace
@@ -55,11 +55,21 @@ void OutputChoice::show(std::string_view text) const {
     to_stdout() ? print_aside(text) : print(text);
 }
 
+CLI::Validator stdout_as_dash() {
+    const auto rewrite = [](std::string& name) {
+        name = host::descriptor_named_by(host::path_from(name)) == 1 ? "-" : name;
+        return std::string();
+    };
+    return {rewrite, ""};
+}
+
 void add_output_options(CLI::App& command, OutputChoice& choice) {
     const auto add_text = [&](const char* flag, auto& target, const char* help) {
         return command.add_option(flag, target, help)->check(not_blank());
     };
-    auto* file = add_text("--output", choice.file, "Save the result here; - is stdout")->type_name("FILE");
+    auto* file = add_text("--output", choice.file, "Save the result here; - is stdout")
+                     ->type_name("FILE")
+                     ->transform(stdout_as_dash());
     add_text("--output-dir", choice.folder, "Save under this folder instead of results/")
         ->type_name("DIR")
         ->excludes(file);
@@ -91,7 +101,7 @@ void ResultOutput::save(const results::Result& result) {
     }
     if (path_ || choice_.file) {
         const auto path = path_.value_or(host::path_from(choice_.file.value_or("")));
-        host::replace_file(path, text);
+        host::replace_file(path, text, choice_.file ? "--output" : "--output-dir");
         path_ = path;
     } else {
         path_ = claim_default_name(result, text);

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <fstream>
 #include <random>
+#include <vector>
 
 #include "slotbench/base/error.hpp"
 #include "slotbench/base/sizes.hpp"
@@ -33,16 +34,28 @@ private:
     Path path_;
 };
 
-/// Saving through a symbolic link must change its target and keep the link.
-Path followed(const Path& path) {
-    std::error_code error;
-    const auto target = std::filesystem::is_symlink(path, error) ? std::filesystem::canonical(path, error) : path;
-    return target.empty() ? path : target;
+/// The path, and then where each symbolic link leads. The last need not exist; after a loop it is still a link.
+std::vector<Path> chain_of_links(const Path& path) {
+    constexpr std::size_t most_links = 40;
+    std::vector<Path> chain{path};
+    for (std::error_code error; chain.size() <= most_links && std::filesystem::is_symlink(chain.back(), error);) {
+        chain.push_back(chain.back().parent_path() / std::filesystem::read_symlink(chain.back(), error));
+    }
+    return chain;
 }
 
-Error write_failure(ExitCode code, const Path& path, const std::error_code& error) {
-    return {code,
-            fmt::format("cannot write {}: {}. Choose another place with --output.", path_text(path), error.message())};
+/// Saving through a symbolic link must change its target and keep the link.
+Path followed(const Path& path, std::error_code& error) {
+    auto target = chain_of_links(path).back();
+    if (std::error_code ignored; std::filesystem::is_symlink(target, ignored)) {
+        error = std::make_error_code(std::errc::too_many_symbolic_link_levels);
+    }
+    return target;
+}
+
+Error write_failure(ExitCode code, const Path& path, const std::error_code& error, std::string_view flag) {
+    return {code, fmt::format("cannot write {}: {}.{}", path_text(path), error.message(),
+                              flag.empty() ? "" : fmt::format(" Choose another place with {}.", flag))};
 }
 
 }  // namespace
@@ -91,49 +104,57 @@ std::optional<std::string> read_attribute(const Path& path) {
     }
 }
 
-bool is_stream(const Path& path) {
-    std::error_code error;
-    return std::filesystem::is_other(path, error);
+std::optional<int> descriptor_named_by(const Path& path) {
+    for (const auto& step : chain_of_links(path)) {
+        if (std::error_code error; std::filesystem::equivalent(step.parent_path(), "/proc/self/fd", error)) {
+            return parse_integer<int>(path_text(step.filename()));
+        }
+    }
+    return std::nullopt;
 }
 
-void check_writable(const Path& path) {
+bool is_stream(const Path& path) {
+    std::error_code error;
+    return std::filesystem::is_other(path, error) || descriptor_named_by(path);
+}
+
+void check_writable(const Path& path, std::string_view flag) {
     if (is_stream(path)) {
         return;
     }
     std::error_code error;
-    const auto status = std::filesystem::status(path, error);
-    if (std::filesystem::is_directory(status) || !path.has_filename()) {
+    const auto target = followed(path, error);
+    if (std::error_code ignored; std::filesystem::is_directory(target, ignored) || !target.has_filename()) {
         error = std::make_error_code(std::errc::is_a_directory);
-    } else {
-        error = check_file_name(path);
-        error = error ? error : write_new_durably(DraftFile(followed(path)).path(), "");
     }
+    error = error ? error : check_file_name(target);
+    error = error ? error : write_new_durably(DraftFile(target).path(), "", target);
     if (error) {
-        throw write_failure(ExitCode::bad_input, path, error);
+        throw write_failure(ExitCode::bad_input, path, error, flag);
     }
 }
 
-void replace_file(const Path& path, std::string_view bytes) {
+void replace_file(const Path& path, std::string_view bytes, std::string_view flag) {
     std::error_code error;
     if (is_stream(path)) {
         error = write_to_stream(path, bytes);
     } else {
-        const auto target = followed(path);
+        const auto target = followed(path, error);
         const DraftFile draft(target);
-        error = write_new_durably(draft.path(), bytes);
+        error = error ? error : write_new_durably(draft.path(), bytes, target);
         error = error ? error : rename_replacing(draft.path(), target);
     }
     if (error) {
-        throw write_failure(ExitCode::failed, path, error);
+        throw write_failure(ExitCode::failed, path, error, flag);
     }
 }
 
 bool create_file(const Path& path, std::string_view bytes) {
     const DraftFile draft(path);
-    auto error = write_new_durably(draft.path(), bytes);
+    auto error = write_new_durably(draft.path(), bytes, {});
     error = error ? error : rename_without_replacing(draft.path(), path);
     if (error && error != std::errc::file_exists) {
-        throw write_failure(ExitCode::failed, path, error);
+        throw write_failure(ExitCode::failed, path, error, "--output-dir");
     }
     return !error;
 }

@@ -37,6 +37,9 @@ struct OutputChoice {
     void show(std::string_view text) const;
 };
 
+/// For `Option::transform`: /dev/stdout, or any other name of it, becomes "-".
+CLI::Validator stdout_as_dash();
+
 /// Adds --output, --output-dir, --platform and --machine.
 void add_output_options(CLI::App& command, OutputChoice& choice);
 

@@ -9,8 +9,9 @@
 
 namespace slotbench::host {
 
-/// Writes a file that must not exist yet, and waits until it is on the disk.
-std::error_code write_new_durably(const Path& path, std::string_view bytes);
+/// Writes a file that must not exist yet, and waits until it is on the disk. On Linux it gets the permissions
+/// and, where allowed, the owner of the file that it is to replace.
+std::error_code write_new_durably(const Path& path, std::string_view bytes, const Path& to_replace);
 
 /// Writes to a pipe or a device.
 std::error_code write_to_stream(const Path& path, std::string_view bytes);

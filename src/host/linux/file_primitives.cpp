@@ -1,6 +1,7 @@
 #include "slotbench/host/file_primitives.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -13,8 +14,7 @@ std::error_code error_unless(bool succeeded) {
     return succeeded ? std::error_code{} : std::error_code{errno, std::generic_category()};
 }
 
-std::error_code open_and_write(const Path& path, int flags, std::string_view bytes, bool durable) {
-    const int file = ::open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+std::error_code write_and_close(int file, std::string_view bytes, bool durable) {
     if (file < 0) {
         return error_unless(false);
     }
@@ -33,12 +33,23 @@ std::error_code open_and_write(const Path& path, int flags, std::string_view byt
 
 }  // namespace
 
-std::error_code write_new_durably(const Path& path, std::string_view bytes) {
-    return open_and_write(path, O_CREAT | O_EXCL, bytes, !bytes.empty());
+std::error_code write_new_durably(const Path& path, std::string_view bytes, const Path& to_replace) {
+    struct stat old {};
+    const bool replaces = ::stat(to_replace.c_str(), &old) == 0;
+    const int file = ::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, replaces ? 0600 : 0666);
+    if (file >= 0 && replaces) {
+        // Only root may give a file away, and FAT has neither owners nor modes. The result is worth saving regardless.
+        [[maybe_unused]] const bool kept_group =
+            ::fchown(file, old.st_uid, old.st_gid) == 0 || ::fchown(file, ::geteuid(), old.st_gid) == 0;
+        ::fchmod(file, old.st_mode & 0777U);
+    }
+    return write_and_close(file, bytes, !bytes.empty());
 }
 
 std::error_code write_to_stream(const Path& path, std::string_view bytes) {
-    return open_and_write(path, 0, bytes, false);
+    // Opening a descriptor's file anew would write over its beginning.
+    const auto own = descriptor_named_by(path);
+    return write_and_close(own ? ::dup(*own) : ::open(path.c_str(), O_WRONLY | O_CLOEXEC), bytes, false);
 }
 
 std::error_code rename_replacing(const Path& from, const Path& to) {

@@ -62,7 +62,7 @@ bool write_to_handle(HANDLE handle, std::string_view bytes) {
     return true;
 }
 
-std::error_code write_new_durably(const Path& path, std::string_view bytes) {
+std::error_code write_new_durably(const Path& path, std::string_view bytes, const Path& /*to_replace*/) {
     return open_and_write(path, CREATE_NEW, bytes, !bytes.empty());
 }
 
