@@ -4,6 +4,7 @@
 #include "slotbench/base/text.hpp"
 #include "slotbench/cli/commands.hpp"
 #include "slotbench/cli/console.hpp"
+#include "slotbench/cli/run_options.hpp"
 #include "slotbench/gpu/choose_devices.hpp"
 #include "slotbench/report/text_table.hpp"
 #include "slotbench/results/json_fields.hpp"
@@ -29,12 +30,16 @@ results::Json device_json(const gpu::DeviceInfo& device, bool is_default) {
 }
 
 std::string device_text(const gpu::DeviceInfo& device, bool is_default) {
-    const auto text = fmt::format("{}  {}{}\n   {}{}, {}; {}\n", device.index, printable(device.name),
-                                  is_default ? " (the default)" : "", results::name_of(device.type),
-                                  device.address ? " at " + *device.address : "", printable(device.driver.value_or("")),
-                                  !device.unusable_because.empty() ? "unusable: " + device.unusable_because
-                                  : device.crosses_pcie            ? "crosses PCIe"
-                                                                   : "no PCIe link to measure");
+    auto text = fmt::format("{}  {}{}\n   {}{}, {}; {}\n", device.index, printable(device.name),
+                            is_default ? " (the default)" : "", results::name_of(device.type),
+                            device.address ? " at " + *device.address : "", printable(device.driver.value_or("")),
+                            !device.unusable_because.empty() ? "unusable: " + device.unusable_because
+                            : device.crosses_pcie            ? "crosses PCIe"
+                                                             : "no PCIe link to measure");
+    if (device.gpu_index) {
+        text += fmt::format("   GPU {} in `slotbench check`{}\n", *device.gpu_index,
+                            device.uuid ? ", " + printable(*device.uuid) : "");
+    }
     std::vector<report::Row> rows;
     for (const auto& type : device.memory_types) {
         rows.push_back({fmt::format("memory type {}", rows.size()), fmt::format("heap {}", type.heap),
@@ -43,8 +48,12 @@ std::string device_text(const gpu::DeviceInfo& device, bool is_default) {
     return text + report::text_table(rows, {report::Align::left, report::Align::left, report::Align::right}, "   ");
 }
 
-ExitCode show_devices(bool as_json) {
-    const auto devices = gpu::find_devices();
+ExitCode show_devices(const MachineOptions& options, bool as_json) {
+    const auto machine = suite::read_machine(options.sysfs, options.api);
+    if (machine.why_no_devices) {
+        throw Error(*machine.why_no_devices);
+    }
+    const auto& devices = machine.devices;
     auto list = results::Json::array();
     std::string text;
     for (const auto& device : devices) {
@@ -58,9 +67,12 @@ ExitCode show_devices(bool as_json) {
 }  // namespace
 
 void add_devices_command(CLI::App& app, Action& action) {
-    auto* command = app.add_subcommand("devices", "List the Vulkan devices and their memory types");
+    auto* command = app.add_subcommand("devices", "List the GPUs that the drivers offer, and their memory types");
+    auto options = std::make_shared<MachineOptions>();
+    add_machine_options(*command, *options);
     const auto* json = command->add_flag("--json")->description("Print JSON");
-    command->callback([json, &action] { action = [json] { return show_devices(json->count() > 0); }; });
+    command->callback(
+        [json, options, &action] { action = [json, options] { return show_devices(*options, json->count() > 0); }; });
 }
 
 }  // namespace slotbench::cli

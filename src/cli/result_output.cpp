@@ -77,12 +77,20 @@ void add_output_options(CLI::App& command, OutputChoice& choice) {
     add_text("--machine", choice.machine, "Name the machine (default: an opaque id)")->type_name("NAME");
 }
 
-host::Path ResultOutput::claim_default_name(const results::Result& result, const std::string& text) const {
-    const auto folder = host::path_from(choice_.folder) / file_name_from(result.platform.name);
+std::string ResultOutput::text_of(const results::SavedFile& result) const {
+    return std::visit(
+        [&](const auto& each) { return results::to_json(choice_.identify ? each : results::without_identity(each)); },
+        result);
+}
+
+host::Path ResultOutput::claim_default_name(const results::SavedFile& result, const std::string& text) const {
+    auto [platform, time] =
+        std::visit([](const auto& each) { return std::pair(each.platform.name, each.time.value_or("")); }, result);
+    const auto folder = host::path_from(choice_.folder) / file_name_from(platform);
     make_folder(folder, ExitCode::failed);
-    auto time = result.time.value_or("");
     std::erase_if(time, [](char c) { return c == ':' || c == '-'; });  // FAT has no colon
-    const auto stem = file_name_from(result.slot ? result.slot->label : label_) + "-" + time;
+    const auto* run = std::get_if<results::Result>(&result);
+    const auto stem = file_name_from(run != nullptr && run->slot ? run->slot->label : label_) + "-" + time;
     for (int attempt = 1;; ++attempt) {
         auto path = folder / (attempt == 1 ? stem + ".json" : fmt::format("{}-{}.json", stem, attempt));
         if (host::create_file(path, text)) {
@@ -91,11 +99,11 @@ host::Path ResultOutput::claim_default_name(const results::Result& result, const
     }
 }
 
-void ResultOutput::save(const results::Result& result) {
+void ResultOutput::save(const results::SavedFile& result) {
     if (choice_.file && (choice_.to_stdout() || host::is_stream(host::path_from(*choice_.file)))) {
         return;
     }
-    auto text = results::to_json(result);
+    auto text = text_of(result);
     if (text == saved_text_) {
         return;
     }
@@ -109,15 +117,15 @@ void ResultOutput::save(const results::Result& result) {
     saved_text_ = std::move(text);
 }
 
-void ResultOutput::finish(const results::Result& result) {
+void ResultOutput::finish(const results::SavedFile& result) {
     save(result);
     if (path_) {
         print(fmt::format("Saved {}\n",
                           printable(host::path_text(std::filesystem::absolute(*path_).lexically_normal()))));
     } else if (choice_.to_stdout()) {
-        print(results::to_json(result));
+        print(text_of(result));
     } else {
-        host::replace_file(host::path_from(choice_.file.value_or("")), results::to_json(result));
+        host::replace_file(host::path_from(choice_.file.value_or("")), text_of(result));
     }
 }
 

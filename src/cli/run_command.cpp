@@ -66,10 +66,17 @@ ExitCode run_benchmarks(RunOptions& options) {
             "--device all and --numa all make a file each, so they cannot go to one --output. Use --output-dir.");
     }
     options.output.check();
-    auto machine = suite::read_machine(options.sysfs);
+    auto machine = suite::read_machine(options.sysfs, options.api);
     const auto targets = suite::choose_targets(machine, options);
+    if (options.output.file && targets.size() > 1) {
+        throw Error(ExitCode::bad_input,
+                    "the GPUs of --device make a file each, so they cannot go to one --output. Use --output-dir.");
+    }
     options.output.apply_names(machine.platform);
     options.output.check_for(machine.platform);
+    for (const auto& remark : suite::remarks_on_choice(machine, options, targets)) {
+        options.output.show(options.output.terminal().paragraph(remark));
+    }
     auto worst = ExitCode::done;
     for (const auto& target : targets) {
         worst = analysis::worse_of(worst, measure_and_show(options, machine, target, targets.size() == 1));

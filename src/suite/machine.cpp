@@ -1,6 +1,7 @@
 #include "slotbench/suite/machine.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include "slotbench/host/machine.hpp"
 
@@ -14,14 +15,23 @@ const results::PciDevice* Machine::on_pci(const results::Device& device) const {
     return std::ranges::count_if(tree.devices, has_id) == 1 ? &*std::ranges::find_if(tree.devices, has_id) : nullptr;
 }
 
-Machine read_machine(const std::optional<host::Path>& sysfs) {
+Machine read_machine(const std::optional<host::Path>& sysfs, std::optional<gpu::Api> api) {
     const std::shared_ptr bus = host::open_pci_bus(sysfs);
     Machine machine{bus, bus->list(), host::describe_platform(sysfs), host::numa_nodes(sysfs), sysfs.has_value()};
+    machine.platform.host_name = host::host_name();
+    // NVML starts while the GPU's driver does.
+    const auto monitors = sysfs ? std::future<void>() : std::async(std::launch::async, host::prepare_gpu_monitors);
     try {
-        machine.devices = gpu::find_devices();
+        machine.devices = gpu::find_devices(api);
     } catch (const Error& error) {
         machine.why_no_devices = error;
     }
+    for (auto& device : machine.devices) {
+        if (!device.gpu_uuid.empty()) {
+            device.uuid = "GPU-" + device.gpu_uuid;
+        }
+    }
+    number_cards(machine);
     return machine;
 }
 

@@ -10,9 +10,13 @@
 namespace slotbench::suite {
 
 results::ExpectedLink parse_expected_link(std::string_view text) {
-    const auto lower = to_lower(trim(text));
-    const auto parts = split(std::string_view(lower).substr(lower.starts_with("gen") ? 3 : 0), 'x');
-    const auto first = trim(parts.front());
+    auto rest = to_lower(text);
+    std::erase_if(rest, [](char each) { return each == ' ' || each == '_'; });
+    for (const std::string_view word : {"pcie", "pci-e", "pciexpress", "gen"}) {
+        rest.erase(0, rest.starts_with(word) ? word.size() : 0);
+    }
+    const auto parts = split(rest, 'x');
+    const auto first = parts.front();
     const auto generation =
         parse_integer<std::uint32_t>(first.ends_with(".0") ? first.substr(0, first.size() - 2) : first).value_or(0);
     const auto width = parse_integer<std::uint32_t>(parts.back()).value_or(0);
@@ -21,7 +25,7 @@ results::ExpectedLink parse_expected_link(std::string_view text) {
         throw Error(
             ExitCode::bad_input,
             fmt::format("--expect-link takes a PCIe generation (1 to 7) and a width (1, 2, 4, 8 or 16), such as "
-                        "5x16, not '{}'.",
+                        "5x16 or \"Gen5 x16\", not '{}'.",
                         text));
     }
     return {generation, width};
@@ -37,10 +41,12 @@ Outcome measure(const Machine& machine, const Request& request, const Target& ta
         result.warnings = unseen_gpu_warnings(machine);
     }
     observer.on_finish = [save = observer.on_finish](const auto& so_far) { save(analysis::judged(so_far)); };
-    SlotWatch watch(machine, target.device, request.claims);
+    SlotWatch watch(machine, target.device, {target.label, request.claims.attachment});
     try {
         run_plan(request.plan, target.device, target.node, watch, observer, result);
         return {analysis::judged(result)};
+    } catch (const gpu::DeviceLost& error) {  // while it was being opened
+        return {analysis::judged(result), Error(ExitCode::no_device, error.what())};
     } catch (const Error& error) {
         return {analysis::judged(result), error};
     }

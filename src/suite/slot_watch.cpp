@@ -20,6 +20,7 @@ bool is_better_link(const results::LinkState& link, const results::LinkState& ot
 void state_attachment(results::Slot& slot, results::Attachment stated) {
     using enum results::Attachment;
     if (slot.attachment != stated && slot.attachment != unknown) {
+        slot.detected_attachment = slot.attachment;
         slot.notes.push_back(fmt::format("Without --attachment it would be {}.", results::name_of(slot.attachment)));
     }
     if (stated == cpu || stated == northbridge || stated == integrated) {

@@ -36,7 +36,7 @@ public:
 
 /// Points the commands that read the machine to its stand-in, unless the user has named another source.
 void add_sysfs_option(std::vector<std::string>& arguments, const std::filesystem::path& sysfs) {
-    const std::set<std::string> reading{"run", "check", "topology", "net run", "net serve", "net ntb"};
+    const std::set<std::string> reading{"run", "check", "devices", "topology", "net run", "net serve", "net ntb"};
     const std::set<std::string> about_the_program{"-h", "--help", "--version"};
     if (arguments.empty() || (arguments[0].starts_with('-') && !about_the_program.contains(arguments[0]))) {
         arguments.insert(arguments.begin(), "run");

@@ -11,6 +11,7 @@ enum class ExitCode {
     bad_input = 2,
     no_device = 3,
     limit_missed = 4,
+    inconclusive = 5,
     interrupted = 130,
     terminated = 143,
 };

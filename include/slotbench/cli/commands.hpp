@@ -12,6 +12,7 @@ namespace slotbench::cli {
 using Action = std::function<ExitCode()>;
 
 void add_run_command(CLI::App& app, Action& action);
+void add_check_command(CLI::App& app, Action& action);
 void add_list_command(CLI::App& app, Action& action);
 void add_explain_command(CLI::App& app, Action& action);
 void add_devices_command(CLI::App& app, Action& action);

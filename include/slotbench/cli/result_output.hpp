@@ -8,7 +8,7 @@
 #include "slotbench/cli/validators.hpp"
 #include "slotbench/host/files.hpp"
 #include "slotbench/report/terminal.hpp"
-#include "slotbench/results/result.hpp"
+#include "slotbench/results/json.hpp"
 
 namespace slotbench::cli {
 
@@ -18,6 +18,7 @@ struct OutputChoice {
     std::string folder = "results";
     std::optional<std::string> platform;
     std::optional<std::string> machine;
+    bool identify = false;  ///< save the host's name and the GPUs' UUIDs
 
     [[nodiscard]] bool to_stdout() const { return file == "-"; }
 
@@ -51,16 +52,17 @@ public:
         : choice_(std::move(choice)), label_(std::move(label)) {}
 
     /// Saves atomically; a default name never replaces another run's file. Throws Error(failed).
-    void save(const results::Result& result);
+    void save(const results::SavedFile& result);
 
     /// Saves for the last time, or writes to stdout, and says where the result is.
-    void finish(const results::Result& result);
+    void finish(const results::SavedFile& result);
 
     /// Nothing before the first save, or where the result goes to a stream.
     [[nodiscard]] const std::optional<host::Path>& path() const { return path_; }
 
 private:
-    host::Path claim_default_name(const results::Result& result, const std::string& text) const;
+    [[nodiscard]] std::string text_of(const results::SavedFile& result) const;
+    host::Path claim_default_name(const results::SavedFile& result, const std::string& text) const;
 
     OutputChoice choice_;
     std::string label_;

@@ -16,6 +16,13 @@ constexpr auto names(Better /*tag*/) {
     return Names<Better, 2>{{{Better::lower, "lower"}, {Better::higher, "higher"}}};
 }
 
+enum class Failure { wrong_data, device_lost, out_of_memory, other, unknown };
+constexpr auto names(Failure /*tag*/) {
+    using enum Failure;
+    return Names<Failure, 4>{
+        {{wrong_data, "wrong_data"}, {device_lost, "device_lost"}, {out_of_memory, "out_of_memory"}, {other, "other"}}};
+}
+
 struct MemoryUse {
     std::uint32_t type = 0;
     std::uint32_t heap = 0;
@@ -65,6 +72,7 @@ struct Benchmark {
     std::string direction;
     Status status = Status::measured;
     std::string reason;
+    std::optional<Failure> failure;
     std::string unit;
     Better better = Better::unknown;
     std::string headline_meaning;
@@ -104,6 +112,7 @@ struct Benchmark {
         field("direction", self.direction, "Host to host: which end sent", if_set);
         field("status", self.status, "Only a measured benchmark has a headline", Presence::required);
         field("reason", self.reason, "Why it was skipped or failed", if_set);
+        field("failure", self.failure, "What kind of failure it was", if_set);
         field("unit", self.unit, "Of every value and sample: ns, GB/s or Gbit/s");
         field("better", self.better, "Which way is good");
         field("headline_meaning", self.headline_meaning, "What the headline measures, in words", if_set);

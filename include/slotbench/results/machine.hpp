@@ -52,6 +52,7 @@ struct Platform {
     std::optional<std::string> iommu;
     std::optional<std::string> aspm_policy;
     std::optional<std::string> power_plan;
+    std::optional<std::string> host_name;
 
     bool operator==(const Platform&) const = default;
     static void fields(auto& self, auto&& field) {
@@ -65,6 +66,7 @@ struct Platform {
         field("iommu", self.iommu, "How the GPU's addresses are translated");
         field("aspm_policy", self.aspm_policy, "The PCIe link power setting");
         field("power_plan", self.power_plan, "The Windows power plan", Presence::if_set);
+        field("host_name", self.host_name, "Saved only with --identify", Presence::if_set);
     }
 };
 
@@ -81,6 +83,8 @@ struct Device {
     std::optional<bool> drives_display;
     std::optional<std::int32_t> numa_node;
     Api api = Api::vulkan;
+    std::optional<std::uint32_t> gpu_index;
+    std::optional<std::string> uuid;
 
     bool operator==(const Device&) const = default;
     static void fields(auto& self, auto&& field) {
@@ -95,6 +99,8 @@ struct Device {
         field("bar_bytes", self.bar_bytes, "The CPU's window on VRAM");
         field("drives_display", self.drives_display, "Whether a display was attached");
         field("numa_node", self.numa_node, "The NUMA node that the GPU hangs on");
+        field("gpu_index", self.gpu_index, "The card's number, as nvidia-smi and `check` have it", Presence::if_set);
+        field("uuid", self.uuid, "As nvidia-smi prints it; saved only with --identify", Presence::if_set);
         field("api", self.api, "The driver interface that did the work; vulkan where it is absent");
     }
 };
@@ -174,12 +180,14 @@ struct Slot {
     std::vector<PathErrors> errors;
     std::string name;
     std::optional<double> uptime_s;
+    std::optional<Attachment> detected_attachment;
 
     bool operator==(const Slot&) const = default;
     static void fields(auto& self, auto&& field) {
         field("label", self.label, "From --slot, else from the attachment and the port");
         field("attachment", self.attachment, "What the slot hangs on");
         field("attachment_basis", self.attachment_basis, "Known IDs, a rule of thumb, or --attachment");
+        field("detected_attachment", self.detected_attachment, "Where --attachment said otherwise", Presence::if_set);
         field("chipset_hops", self.chipset_hops, "Chipset chips on the path");
         field("switch_hops", self.switch_hops, "Switch levels on the path");
         field("route", self.route, "The hops by name, such as CPU, PROM21, GPU");

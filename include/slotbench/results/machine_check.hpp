@@ -27,10 +27,22 @@ struct CheckedGpu {
     Verdict verdict = Verdict::unknown;
     std::vector<Warning> warnings;
     std::optional<Result> result;
+    std::optional<std::uint32_t> index;
+    std::string name;
+    std::optional<std::string> uuid;
+    Status status = Status::measured;
+    std::string reason;
+    std::optional<Slot> slot;
 
     bool operator==(const CheckedGpu&) const = default;
     static void fields(auto& self, auto&& field) {
         field("address", self.address, "The GPU's PCI address", Presence::required);
+        field("index", self.index, "Its number, as nvidia-smi has it");
+        field("name", self.name, "Its model");
+        field("uuid", self.uuid, "As nvidia-smi prints it; saved only with --identify", Presence::if_set);
+        field("status", self.status, "failed if it would not open; skipped if it was not tried");
+        field("reason", self.reason, "Why it has no result", Presence::if_set);
+        field("slot", self.slot, "Where it sits, for a GPU that has no result to say so", Presence::if_set);
         field("verdict", self.verdict, "The worst that its warnings amount to");
         field("warnings", self.warnings, "All that was found of this GPU and its path");
         field("result", self.result, "What `run` would save; null if the GPU could not be opened");
@@ -54,6 +66,12 @@ struct MachineCheck {
     std::vector<Dropout> dropouts;
     std::optional<double> together_s;
     std::vector<Warning> warnings;
+    Expectations expected;
+    bool finished = true;
+    std::uint64_t gpus_on_machine = 0;
+    std::uint64_t gpus_allowed = 0;
+    std::string confined_by;
+    std::vector<PciDevice> cpu_slots;
 
     bool operator==(const MachineCheck&) const = default;
     static void fields(auto& self, auto&& field) {
@@ -65,6 +83,13 @@ struct MachineCheck {
         field("tool", self.tool, "What wrote the file");
         field("time", self.time, "When the check began, in UTC (RFC 3339)");
         field("platform", self.platform, "The machine");
+        field("expected", self.expected, "What the user required of the machine");
+        field("finished", self.finished, "False if it was stopped, or saved on the way");
+        field("gpus_on_machine", self.gpus_on_machine, "All that PCI or a driver shows");
+        field("gpus_allowed", self.gpus_allowed, "Those that CUDA_VISIBLE_DEVICES and its kin left to this process");
+        field("confined_by", self.confined_by, "The variable that kept the check from the rest", Presence::if_set);
+        field("cpu_slots", self.cpu_slots, "The CPU's ports and what is in them, if a GPU could do better",
+              Presence::if_set);
         field("gpus", self.gpus, "Every GPU that was to be checked", Presence::required);
         field("shared_links", self.shared_links, "The links that carry more than one GPU");
         field("all_at_once", self.all_at_once, "The same for all GPUs, with no address", Presence::if_set);
@@ -75,5 +100,9 @@ struct MachineCheck {
         field("warnings", self.warnings, "What was found of the machine as a whole");
     }
 };
+
+/// Without the host's name and the GPUs' UUIDs, which are saved only on request.
+Result without_identity(Result result);
+MachineCheck without_identity(MachineCheck check);
 
 }  // namespace slotbench::results

@@ -104,11 +104,13 @@ struct ExpectedLink {
 struct Expectations {
     std::optional<std::uint32_t> gpus;
     std::optional<ExpectedLink> link;
+    std::optional<double> min_gb_per_s;
 
     bool operator==(const Expectations&) const = default;
     static void fields(auto& self, auto&& field) {
         field("gpus", self.gpus, "From --expect-gpus", Presence::if_set);
         field("link", self.link, "From --expect-link", Presence::if_set);
+        field("min_gb_per_s", self.min_gb_per_s, "From --min-bandwidth", Presence::if_set);
     }
 };
 

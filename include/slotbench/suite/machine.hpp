@@ -6,6 +6,21 @@
 
 namespace slotbench::suite {
 
+enum class Access {
+    offered,   ///< a driver offers it
+    dead,      ///< it is on PCI and no driver offers it
+    withheld,  ///< a container, a scheduler or a file's permissions keep it from this process
+    unusable,  ///< it is kept for a virtual machine, or lacks what slotbench needs
+};
+
+/// A graphics card. Unless it is offered, `unusable_because` gives the likely cause.
+struct Card : gpu::DeviceInfo {
+    Access access = Access::offered;
+
+    [[nodiscard]] bool is_made_by(std::string_view vendor) const { return id.value_or("").starts_with(vendor); }
+    [[nodiscard]] bool has_uuid(std::string_view beginning) const;
+};
+
 /// All that is known of the machine before a GPU is opened. It is read once.
 struct Machine {
     std::shared_ptr<const host::PciBus> bus;
@@ -15,19 +30,16 @@ struct Machine {
     bool simulated = false;
     std::vector<gpu::DeviceInfo> devices;
     std::optional<Error> why_no_devices;
+    std::vector<Card> cards;  ///< NVIDIA's first, and then in order of address
 
     /// By its address, or else by an ID that only one PCI device has. Null if there is no match.
     [[nodiscard]] const results::PciDevice* on_pci(const results::Device& device) const;
 };
 
 /// Throws Error(bad_input) if the stand-in for /sys is no folder.
-Machine read_machine(const std::optional<host::Path>& sysfs);
+Machine read_machine(const std::optional<host::Path>& sysfs, std::optional<gpu::Api> api = std::nullopt);
 
-/// The discrete GPUs that PCI shows and no driver offers.
-std::vector<results::PciDevice> unseen_gpus(const Machine& machine);
-
-/// The likely cause for each of those. It leaves out a card that has its driver and is of a model that a driver does
-/// offer, since that is how containers and job schedulers share out a server.
-std::vector<results::Warning> unseen_gpu_warnings(const Machine& machine);
+/// Sets the drivers' devices against the PCI tree: it fills in `cards`, and gives each device its card's number.
+void number_cards(Machine& machine);
 
 }  // namespace slotbench::suite

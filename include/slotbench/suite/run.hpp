@@ -1,5 +1,6 @@
 #pragma once
 
+#include "slotbench/suite/cards.hpp"
 #include "slotbench/suite/runner.hpp"
 
 namespace slotbench::suite {
@@ -13,17 +14,29 @@ struct Request {
     results::Expectations expected;
 };
 
-/// Reads --expect-link: "5x16" or "gen5x16". Throws Error(bad_input).
+/// Reads --expect-link: "5x16", "Gen5 x16" or "PCIe 5.0 x16". Throws Error(bad_input).
 results::ExpectedLink parse_expected_link(std::string_view text);
 
 /// One result to make: a GPU, measured from one NUMA node.
 struct Target {
     gpu::DeviceInfo device;
     std::optional<host::NumaNode> node;
+    std::optional<std::string> label;  ///< from --slot
 };
 
 /// Throws Error(no_device) where the GPU that was meant cannot be had, and Error(limit_missed) for --expect-gpus.
 std::vector<Target> choose_targets(const Machine& machine, const Request& request);
+
+/// One for each node that --numa names.
+std::vector<Target> targets_for(const Machine& machine, const gpu::DeviceInfo& device,
+                                const std::optional<std::string>& numa);
+
+/// What to say before measuring, a sentence each: why these GPUs were taken, and that the machine has others.
+std::vector<std::string> remarks_on_choice(const Machine& machine, const Request& request,
+                                           const std::vector<Target>& targets);
+
+/// A warning with the likely cause for each card that this process was given and no driver offers.
+std::vector<results::Warning> unseen_gpu_warnings(const Machine& machine);
 
 /// The node to bind each run to, from --numa (a number or "all") or else the GPU's own. An empty entry is a run left
 /// unbound, because the GPU's node is unknown or out of reach. Throws Error(bad_input) for a node that cannot be used.

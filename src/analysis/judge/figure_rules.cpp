@@ -60,10 +60,6 @@ void judge_copies(const results::Benchmark& benchmark, WarningList& warnings) {
     if (benchmark.data_errors > 0U) {
         warn(warnings, "data_errors", "{} words came back changed", benchmark.data_errors.value_or(0));
     }
-    if (benchmark.link_health && benchmark.link_health->downtrainings > 0U) {
-        warn(warnings, "link_downtrained", "The link dropped under load, as far as {}",
-             results::format_link(benchmark.link_health->slowest));
-    }
 }
 
 }  // namespace
@@ -71,6 +67,9 @@ void judge_copies(const results::Benchmark& benchmark, WarningList& warnings) {
 WarningList figure_warnings(const results::Benchmark& benchmark, const results::Result& result) {
     WarningList warnings;
     judge_copies(benchmark, warnings);
+    if (benchmark.link_health) {
+        judge_soaked_link(*benchmark.link_health, result, warnings);
+    }
     judge_samples(benchmark, warnings);
     judge_against_link(benchmark, result, warnings);
     return warnings;

@@ -67,6 +67,15 @@ results::LinkState ceiling_of(const results::Result& result) {
     return ceiling;
 }
 
+results::LinkState healthy_ceiling_of(const results::Result& result) {
+    results::LinkState ceiling;
+    for (const auto& link : links_of(result)) {
+        const auto best = link.best.gb_per_s() ? link.best : link.load;
+        ceiling = best.gb_per_s() && !ceiling.is_slower_than(best) ? best : ceiling;
+    }
+    return ceiling_of(result).gb_per_s() ? ceiling : results::LinkState{};
+}
+
 std::optional<results::PathLink> degraded_link(const results::Result& result) {
     std::optional<results::PathLink> worst;
     for (const auto& link : links_of(result)) {

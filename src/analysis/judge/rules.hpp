@@ -2,11 +2,14 @@
 
 #include <fmt/ranges.h>
 
-#include "slotbench/analysis/judge/judge.hpp"
+#include "slotbench/analysis/judge/verdict.hpp"
 
 namespace slotbench::analysis {
 
 using WarningList = std::vector<results::Warning>;
+
+/// The results of the machine's other cards of the same model.
+using LikeCards = std::vector<const results::Result*>;
 
 /// Adds a warning that says what was seen, and then gives the table's remedy.
 template <class... Values>
@@ -20,7 +23,27 @@ void warn(WarningList& warnings, const results::WarningCode& code, fmt::format_s
 std::vector<results::PathLink> links_of(const results::Result& result);
 
 WarningList figure_warnings(const results::Benchmark& benchmark, const results::Result& result);
-WarningList slot_warnings(const results::Result& result);
+WarningList slot_warnings(const results::Result& result, const LikeCards& like = {});
 WarningList expectation_warnings(const results::Result& result);
+
+void judge_links(const results::Result& result, const LikeCards& like, WarningList& warnings);
+void judge_soaked_link(const results::LinkHealth& health, const results::Result& result, WarningList& warnings);
+void judge_rates(const results::Result& result, const LikeCards& like, WarningList& warnings);
+/// As `check` takes them: the link holds for the whole path, and what cannot be read is not judged.
+void judge_gpu_expectations(const results::Expectations& expected, const results::Result& result,
+                            WarningList& warnings);
+
+void suggest_better_slot(const results::Result& result, const std::vector<results::PciDevice>& cpu_slots,
+                         WarningList& warnings);
+
+bool has_far_memory(const results::Result& result);
+
+/// Each is a remedy, after the likely cause where a recorded fact suggests one.
+std::string cause_of_low_rate(const results::Result& result);
+std::string cause_of_high_latency(const results::Result& result);
+std::string cause_of_errors(const results::Result& result);
+
+/// Of a check whose verdicts are set.
+std::string summary_of(const results::MachineCheck& check);
 
 }  // namespace slotbench::analysis

@@ -5,28 +5,6 @@
 namespace slotbench::analysis {
 namespace {
 
-template <class T>
-bool is_known_below(const std::optional<T>& value, const std::optional<T>& limit) {
-    return value && limit && *value < *limit;
-}
-
-void warn_of_link(const results::PathLink& link, WarningList& warnings) {
-    const auto seen = fmt::format("The link to the {} at {} ran at {} under load", link.name, link.address,
-                                  results::format_link(link.load));
-    if (is_known_below(link.load.width, link.best.width)) {
-        warn(warnings, "link_narrow", "{}, narrower than the x{} that both ends allow", seen,
-             link.best.width.value_or(0));
-    }
-    if (is_known_below(link.load.speed_gts, link.best.speed_gts)) {
-        warn(warnings, "link_slow", "{}, though both ends allow {}", seen, results::format_link(link.best));
-    }
-    if ((!link.best.width && is_known_below(link.load.width, link.device_max.width)) ||
-        (!link.best.speed_gts && is_known_below(link.load.speed_gts, link.device_max.speed_gts))) {
-        warn(warnings, "link_below_card", "{}. That end allows {}, and the slot's own limit cannot be read", seen,
-             results::format_link(link.device_max));
-    }
-}
-
 void warn_of_unsteady_link(const results::Result& result, const results::LinkState& reached, WarningList& warnings) {
     std::vector<std::string> held_back;
     auto slowest = reached;
@@ -43,8 +21,9 @@ void warn_of_unsteady_link(const results::Result& result, const results::LinkSta
     }
 }
 
-void warn_of_bar(const results::Device& device, WarningList& warnings) {
-    if (device.type != results::DeviceType::discrete || !device.bar_bytes) {
+void warn_of_bar(const results::Device& device, const results::Slot& slot, WarningList& warnings) {
+    const bool cannot_resize = !slot.path.empty() && slot.path.back().can_resize_bar == false;
+    if (cannot_resize || device.type != results::DeviceType::discrete || !device.bar_bytes) {
         return;
     }
     // A resized window covers all of VRAM, give or take what the driver keeps back.
@@ -54,13 +33,18 @@ void warn_of_bar(const results::Device& device, WarningList& warnings) {
     }
 }
 
-void warn_of_numa(const results::Result& result, int gpu_node, WarningList& warnings) {
+/// The node of any pages that were not on the GPU's, or else the one that the run was bound to.
+int numa_node_used(const results::Result& result, int gpu_node) {
     auto used = result.options.numa_node.value_or(gpu_node);
     for (const auto& benchmark : result.benchmarks) {
         const auto pages_at = benchmark.memory ? benchmark.memory->numa_node.value_or(gpu_node) : gpu_node;
         used = pages_at != gpu_node ? pages_at : used;
     }
-    if (used != gpu_node) {
+    return used;
+}
+
+void warn_of_numa(const results::Result& result, int gpu_node, WarningList& warnings) {
+    if (const auto used = numa_node_used(result, gpu_node); used != gpu_node) {
         warnings.push_back(
             {"far_numa_node",
              fmt::format("The run used NUMA node {}, but the GPU hangs on node {}. {}.", used, gpu_node,
@@ -72,7 +56,12 @@ void warn_of_numa(const results::Result& result, int gpu_node, WarningList& warn
 
 }  // namespace
 
-WarningList slot_warnings(const results::Result& result) {
+bool has_far_memory(const results::Result& result) {
+    const auto gpu_node = result.device ? result.device->numa_node : std::nullopt;
+    return gpu_node && numa_node_used(result, *gpu_node) != *gpu_node;
+}
+
+WarningList slot_warnings(const results::Result& result, const LikeCards& like) {
     WarningList warnings;
     if (result.device && !result.device->crosses_pcie) {
         warnings.push_back({"no_pcie_link",
@@ -82,22 +71,18 @@ WarningList slot_warnings(const results::Result& result) {
     if (!result.device || !result.slot || result.device->type == results::DeviceType::software) {
         return warnings;
     }
-    for (const auto& link : links_of(result)) {
-        warn_of_link(link, warnings);
-    }
+    judge_links(result, like, warnings);
     warn_of_unsteady_link(result, result.slot->link.load, warnings);
     if (result.slot->attachment == results::Attachment::chipset) {
         warnings.push_back({"chipset_lanes"});
     }
-    warn_of_bar(*result.device, warnings);
+    warn_of_bar(*result.device, *result.slot, warnings);
     if (result.device->numa_node) {
         warn_of_numa(result, *result.device->numa_node, warnings);
     }
-    for (const auto& hop : result.slot->errors) {
-        if (hop.corrected + hop.uncorrected > 0) {
-            warn(warnings, "pcie_errors", "{} counted {} corrected and {} uncorrected PCIe errors during the run",
-                 hop.address, hop.corrected, hop.uncorrected);
-        }
+    if (const auto detected = result.slot->detected_attachment) {
+        warn(warnings, "attachment_differs", "--attachment says {}, but the PCI tree shows {}",
+             name_of(result.slot->attachment), name_of(*detected));
     }
     return warnings;
 }

@@ -53,6 +53,7 @@ protected:
         for (const auto& each : listed) {
             made.devices.push_back({each});
         }
+        number_cards(made);
         return made;
     }
 

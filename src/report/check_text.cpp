@@ -1,0 +1,275 @@
+#include "slotbench/report/check_text.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "slotbench/analysis/judge/verdict.hpp"
+#include "slotbench/base/sizes.hpp"
+#include "slotbench/base/text.hpp"
+
+namespace slotbench::report {
+namespace {
+
+using results::CheckedGpu;
+using results::MachineCheck;
+using results::Severity;
+using results::Verdict;
+
+constexpr std::size_t screen_lines = 28;  // and two more, for the file's name and the verdict
+
+std::size_t lines_in(std::string_view text) {
+    return static_cast<std::size_t>(std::ranges::count(text, '\n'));
+}
+
+std::string in_capitals(std::string_view word) {
+    std::string text;
+    std::ranges::transform(word, std::back_inserter(text),
+                           [](char letter) { return static_cast<char>(std::toupper(letter)); });
+    return text;
+}
+
+std::string verdict_word(Verdict verdict) {
+    return verdict == Verdict::fault          ? "FAULT"
+           : verdict == Verdict::inconclusive ? "UNSURE"
+                                              : std::string(name_of(verdict));
+}
+
+results::Slot slot_of_gpu(const CheckedGpu& gpu) {
+    return (gpu.result ? gpu.result->slot : gpu.slot).value_or(results::Slot{});
+}
+
+std::string short_card_name(std::string_view name) {
+    for (const std::string_view brand : {"NVIDIA ", "GeForce ", "AMD ", "Radeon ", "Intel(R) "}) {
+        name.remove_prefix(name.starts_with(brand) ? brand.size() : 0);
+    }
+    return fmt::format("{:.18}", printable(name.substr(0, name.find(" ("))));
+}
+
+std::string wired_to(const results::Slot& slot) {
+    using enum results::Attachment;
+    if (slot.attachment == chipset && slot.chipset_hops > 1U) {
+        return fmt::format("{} chipsets", slot.chipset_hops.value_or(0));
+    }
+    return slot.attachment == cpu ? "CPU" : std::string(name_of(slot.attachment));
+}
+
+/// The link that holds the GPU back: its own, or a degraded one further up.
+std::string link_cell(const CheckedGpu& gpu) {
+    if (const auto link = gpu.result ? analysis::degraded_link(*gpu.result) : std::nullopt) {
+        return fmt::format("{} (of {})", results::format_link(link->load), results::format_link(link->best));
+    }
+    const auto load = slot_of_gpu(gpu).link.load;
+    return load.gb_per_s() ? results::format_link(load) : "-";
+}
+
+std::string about_three_digits(double value) {
+    return fmt::format("{:.{}f}", value, value < 99.95 ? 1 : 0);
+}
+
+/// An unreliable figure has a question mark.
+std::string figure_cell(const CheckedGpu& gpu, const char* name, const std::function<std::string(double)>& text) {
+    const auto* benchmark = gpu.result ? gpu.result->measured(name) : nullptr;
+    if (benchmark == nullptr || !benchmark->headline) {
+        return "-";
+    }
+    return text(benchmark->headline->value.value_or(0)) + (gpu.result->doubt(*benchmark) != nullptr ? "?" : "");
+}
+
+Row gpu_row(const CheckedGpu& gpu) {
+    const auto slot = slot_of_gpu(gpu);
+    const auto seconds_to_load = [](double gb_per_s) { return about_three_digits(20.0 * GiB / 1e9 / gb_per_s) + " s"; };
+    return {gpu.index ? std::to_string(*gpu.index) : "-",
+            gpu.address.substr(gpu.address.starts_with("0000:") ? 5 : 0),
+            short_card_name(gpu.name),
+            slot.name,
+            wired_to(slot),
+            link_cell(gpu),
+            figure_cell(gpu, analysis::checked_upload, about_three_digits),
+            figure_cell(gpu, analysis::checked_download, about_three_digits),
+            figure_cell(gpu, analysis::checked_latency, [](double ns) { return fmt::format("{:.0f} ns", ns); }),
+            figure_cell(gpu, analysis::checked_upload, seconds_to_load),
+            verdict_word(gpu.verdict)};
+}
+
+/// A row stays one line. In a narrow window, columns give way in the order of this list.
+std::string gpu_table(const MachineCheck& check, const Terminal& terminal) {
+    using enum Align;
+    std::vector<Row> rows{
+        {"GPU", "Address", "Card", "Slot", "Wired to", "Link", "GB/s up", "down", "Latency", "20 GiB", ""}};
+    std::vector alignment{left, left, left, left, left, left, right, right, right, right, left};
+    std::vector tones{Tone::bold};
+    for (const auto& gpu : check.gpus) {
+        rows.push_back(gpu_row(gpu));
+        tones.push_back(gpu.verdict == Verdict::ok ? Tone::plain : tone_of(gpu.verdict));
+    }
+    const auto drop = [&](std::string_view heading) {
+        const auto column = std::ranges::find(rows.front(), heading) - rows.front().begin();
+        alignment.erase(alignment.begin() + column);
+        std::ranges::for_each(rows, [&](Row& row) { row.erase(row.begin() + column); });
+    };
+    if (std::all_of(rows.begin() + 1, rows.end(), [](const Row& row) { return row[3].empty(); })) {
+        drop("Slot");
+    }
+    for (const auto* heading : {"Latency", "down", "Wired to", "Card", "20 GiB"}) {
+        if (terminal.table(rows, alignment) !=
+            Terminal{.width = 1000, .colour = terminal.colour}.table(rows, alignment)) {
+            drop(heading);
+        }
+    }
+    return terminal.table(rows, alignment, "", tones);
+}
+
+/// All that one GPU has at this verdict: the first in full, then what else was seen. A fault takes in its warnings.
+std::string findings_of_gpu(const CheckedGpu& gpu, Verdict verdict, bool details) {
+    std::vector<std::string> seen;
+    std::string advice;
+    for (const auto& warning : gpu.warnings) {
+        const auto own = analysis::verdict_of({&warning, 1});
+        if (own == verdict || (own == Verdict::warning && verdict == Verdict::fault)) {
+            const auto sentence = analysis::first_sentence(warning.message);
+            const bool in_full =
+                details || (verdict != Verdict::fault && seen.empty()) || (verdict == Verdict::warning);
+            if (std::ranges::none_of(seen, [&](const std::string& each) { return each.starts_with(sentence); })) {
+                advice = seen.empty() && !in_full
+                             ? warning.message.substr(std::min(sentence.size() + 1, warning.message.size()))
+                             : advice;
+                seen.push_back(in_full ? warning.message : std::string(sentence) + ".");
+            }
+        }
+    }
+    if (!seen.empty()) {
+        seen.front() += advice;
+    }
+    return fmt::format("{}", fmt::join(seen, " "));
+}
+
+/// Says each text once, after all the GPUs that it is true of.
+std::string paragraphs_by_gpu(const MachineCheck& check, const std::function<std::string(const CheckedGpu&)>& text_of,
+                              const std::function<std::string(const std::string&)>& paragraph) {
+    std::vector<std::pair<std::string, std::vector<const CheckedGpu*>>> groups;
+    for (const auto& gpu : check.gpus) {
+        if (const auto text = text_of(gpu); !text.empty()) {
+            const auto same = std::ranges::find(groups, text, &decltype(groups)::value_type::first);
+            (same != groups.end() ? *same : groups.emplace_back(text, std::vector<const CheckedGpu*>()))
+                .second.push_back(&gpu);
+        }
+    }
+    std::string all;
+    for (const auto& [text, gpus] : groups) {
+        std::vector<std::uint32_t> numbers;
+        std::ranges::transform(gpus, std::back_inserter(numbers),
+                               [](const auto* gpu) { return gpu->index.value_or(0); });
+        all += paragraph(fmt::format(
+            "{}: {}",
+            gpus.size() == 1 ? analysis::name_of_gpu(*gpus.front()) : fmt::format("GPUs {}", fmt::join(numbers, ", ")),
+            text));
+    }
+    return all;
+}
+
+std::string findings_at(Verdict verdict, const MachineCheck& check, const Terminal& terminal, bool details) {
+    const auto paragraph = [&](const std::string& text) {
+        const auto word = fmt::format("{:<8}", in_capitals(verdict_word(verdict)));
+        return terminal.styled(word, tone_of(verdict)) + terminal.paragraph(text, word).substr(word.size());
+    };
+    std::string text;
+    for (const auto& warning : check.warnings) {
+        text += analysis::verdict_of({&warning, 1}) == verdict ? paragraph(warning.message) : "";
+    }
+    const auto text_of = [&](const CheckedGpu& gpu) {
+        return verdict == Verdict::warning && gpu.verdict == Verdict::fault ? ""
+                                                                            : findings_of_gpu(gpu, verdict, details);
+    };
+    return text + paragraphs_by_gpu(check, text_of, paragraph);
+}
+
+/// The notes with these codes, or with no list all the rest.
+std::string notes_text(const MachineCheck& check, const Terminal& terminal,
+                       const std::function<bool(const std::string&)>& wanted) {
+    const auto paragraph = [&](const std::string& text) { return terminal.paragraph(text, "NOTE    "); };
+    const auto is_wanted = [&](const results::Warning& each) {
+        return each.severity == Severity::note && wanted(each.code);
+    };
+    std::string text;
+    std::vector<std::string> codes;
+    for (const auto& warning : check.warnings) {
+        text += is_wanted(warning) ? paragraph(warning.message) : "";
+    }
+    for (const auto& gpu : check.gpus) {
+        std::ranges::for_each(gpu.warnings,
+                              [&](const auto& each) { is_wanted(each) ? add_once(codes, each.code) : void(); });
+    }
+    for (const auto& code : codes) {
+        const auto text_of = [&](const CheckedGpu& gpu) {
+            const auto note = std::ranges::find_if(
+                gpu.warnings, [&](const auto& each) { return each.code == code && is_wanted(each); });
+            return note != gpu.warnings.end() ? note->message : "";
+        };
+        text += paragraphs_by_gpu(check, text_of, paragraph);
+    }
+    return text;
+}
+
+std::string uuids_text(const MachineCheck& check, const Terminal& terminal, bool faulty) {
+    std::vector<std::string> named;
+    for (const auto& gpu : check.gpus) {
+        if (gpu.uuid && gpu.index && (gpu.verdict == Verdict::fault) == faulty) {
+            named.push_back(fmt::format("{}={}", *gpu.index, *gpu.uuid));
+        }
+    }
+    return named.empty() ? "" : terminal.paragraph(fmt::format("{}", fmt::join(named, " ")), "UUID    ", Tone::faint);
+}
+
+std::string cost_text(const MachineCheck& check, const Terminal& terminal) {
+    std::vector<std::string> rates;
+    for (const auto& gpu : check.gpus) {
+        const auto link = gpu.result ? analysis::healthy_ceiling_of(*gpu.result) : results::LinkState{};
+        if (const auto rate = analysis::expected_gb_per_s(link)) {
+            add_once(rates, fmt::format("{:.{}f} GB/s at {}", *rate, *rate < 10 ? 1 : 0, results::format_link(link)));
+        }
+    }
+    return rates.empty()
+               ? ""
+               : terminal.paragraph(fmt::format("After packet headers, a healthy path gives up to about {}. \"20 GiB\" "
+                                                "is the time to load that much. Once "
+                                                "the work fits in one card's memory, the slot hardly matters.",
+                                                fmt::join(rates, " and ")),
+                                    "", Tone::faint);
+}
+
+std::string heading_of(const MachineCheck& check, const Terminal& terminal) {
+    const auto& platform = check.platform;
+    return terminal.paragraph(fmt::format("{}{}{}", platform.host_name ? *platform.host_name + ": " : "", platform.name,
+                                          check.source == results::Source::simulated ? " (simulated)" : ""));
+}
+
+}  // namespace
+
+std::string check_text(const MachineCheck& check, const Terminal& terminal, bool details) {
+    const auto is_always_shown = [](const std::string& code) {
+        return code == "gpus_left_out" || code == "errors_unknown" || code == "no_ceiling";
+    };
+    auto text = heading_of(check, terminal) + (check.gpus.empty() ? "" : gpu_table(check, terminal)) + "\n";
+    for (const auto verdict : {Verdict::fault, Verdict::inconclusive, Verdict::warning}) {
+        text += findings_at(verdict, check, terminal, details);
+    }
+    text += notes_text(check, terminal, is_always_shown) + uuids_text(check, terminal, true);
+
+    const auto add_if_room = [&](const std::string& more) {
+        text += details || lines_in(text) + lines_in(more) <= screen_lines ? more : "";
+    };
+    add_if_room(notes_text(check, terminal,
+                           [&](const auto& code) { return details ? !is_always_shown(code) : code == "better_slot"; }));
+    add_if_room(cost_text(check, terminal));
+    add_if_room(uuids_text(check, terminal, false));
+    return text;
+}
+
+std::string verdict_line(const MachineCheck& check, const Terminal& terminal) {
+    return terminal.styled(in_capitals(name_of(check.verdict)) + ": ", tone_of(check.verdict)) +
+           terminal.styled(check.summary, Tone::bold) + "\n";
+}
+
+}  // namespace slotbench::report

@@ -1,0 +1,183 @@
+// The machine's cards: what PCI shows set against what the drivers offer, and the names that a user gives them.
+#include "slotbench/suite/cards.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "slotbench/base/text.hpp"
+#include "slotbench/gpu/choose_devices.hpp"
+#include "slotbench/topology/device_kinds.hpp"
+
+namespace slotbench::suite {
+namespace {
+
+bool is_kept_for_a_guest(const std::optional<std::string>& driver) {
+    return driver == "vfio-pci" || driver == "pci-stub" || driver == "pciback";
+}
+
+std::string why_not_offered(const Card& card, const host::PciFacts& facts, bool twin_works) {
+    const bool nvidia = card.is_made_by("10de");
+    if (!facts.driver && !twin_works) {
+        return fmt::format("It has no driver: install {}. A container must also be given the GPU",
+                           nvidia ? "NVIDIA's" : "its kernel driver, firmware and Vulkan driver");
+    }
+    if (is_kept_for_a_guest(facts.driver)) {
+        return fmt::format("Its driver is {}, which keeps it for a virtual machine: run slotbench there",
+                           facts.driver.value_or(""));
+    }
+    if (card.access == Access::withheld) {
+        return "This process may not open its device file. Join the group `render`, or give the container or job the "
+               "GPU";
+    }
+    if (twin_works) {
+        return fmt::format(
+            "Others of its model work, so it has probably failed{}. Look in the system's log (dmesg), "
+            "check its power cables and riser, and switch the machine off and on",
+            nvidia ? ", unless it is in MIG mode" : "");
+    }
+    if (facts.driver == "nvlddmkm") {
+        return "Its driver offers no Vulkan: reinstall NVIDIA's, and see with nvidia-smi that the mode is WDDM, not "
+               "TCC";
+    }
+    if (facts.driver == "nvidia") {
+        return "Its kernel driver is loaded, so the card has failed, is in MIG mode, or lacks the driver's libraries. "
+               "See "
+               "whether nvidia-smi lists it; a container needs NVIDIA_DRIVER_CAPABILITIES=all";
+    }
+    return fmt::format(
+        "Its kernel driver is {}, so the card has failed, or a Vulkan driver is missing (on Linux, "
+        "mesa-vulkan-drivers). Look in the system's log (dmesg)",
+        facts.driver.value_or(""));
+}
+
+Card card_not_offered(const Machine& machine, const results::PciDevice& gpu) {
+    const auto facts = machine.bus->facts(gpu.address);
+    const auto twin = std::ranges::find(machine.devices, gpu.id, &results::Device::id);
+    const bool twin_works = twin != machine.devices.end();
+    Card card{{{twin_works ? twin->name : "GPU " + gpu.id, results::DeviceType::discrete, gpu.id, gpu.address}}};
+    card.crosses_pcie = true;
+    card.access = is_kept_for_a_guest(facts.driver) ? Access::unusable
+                  : facts.withheld                  ? Access::withheld
+                                                    : Access::dead;
+    const auto identity = machine.bus->monitor(gpu.address)->identity();
+    card.uuid = identity.uuid;
+    card.gpu_uuid = to_lower(card.uuid.value_or("GPU-").substr(4));
+    if (identity.mig_enabled == true) {
+        card.access = Access::unusable;
+        card.unusable_because = "It is in MIG mode, which Vulkan cannot use. Try --api cuda, or turn MIG off";
+    } else if (machine.why_no_devices && card.access == Access::dead && facts.driver) {
+        card.unusable_because =
+            fmt::format("Its kernel driver is {}, but {}", *facts.driver, machine.why_no_devices->what());
+    } else {
+        card.unusable_because = why_not_offered(card, facts, twin_works);
+    }
+    card.unusable_because.erase(card.unusable_because.find_last_not_of('.') + 1);
+    return card;
+}
+
+/// A device with no address stands for one PCI device with its ID.
+bool stands_for(const Machine& machine, const results::Device& device, const results::PciDevice& gpu) {
+    const auto* placed = machine.on_pci(device);
+    return placed != nullptr ? gpu.address == placed->address : gpu.id == device.id;
+}
+
+Card card_named(const Machine& machine, const std::string& name, Numbering numbering) {
+    const auto number =
+        name.size() < 3 && numbering == Numbering::as_nvidia_smi ? parse_integer<std::uint32_t>(name) : std::nullopt;
+    const auto address = results::parse_pci_address(name);
+    std::vector<Card> found;
+    std::ranges::copy_if(machine.cards, std::back_inserter(found), [&](const Card& card) {
+        return (number && card.gpu_index == number) || card.has_uuid(name) ||
+               (address && card.address == results::format_pci_address(*address));
+    });
+    if (found.size() == 1) {
+        return found.front();
+    }
+    if (found.size() > 1 || (number && !machine.cards.empty())) {
+        throw Error(ExitCode::bad_input,
+                    fmt::format("{} GPU matches '{}'. This machine has GPUs 0 to {}; see `slotbench devices`.",
+                                found.empty() ? "no" : "more than one", name, machine.cards.size() - 1));
+    }
+    if (machine.why_no_devices) {
+        throw Error(*machine.why_no_devices);
+    }
+    return {gpu::choose_devices(machine.devices, name).front()};
+}
+
+}  // namespace
+
+bool Card::has_uuid(std::string_view beginning) const {
+    const auto lower = to_lower(trim(beginning));
+    const bool marked = lower.starts_with("gpu-");  // without the mark, a few digits are an index or part of a name
+    return !gpu_uuid.empty() && lower.size() >= (marked ? 5U : 8U) &&
+           gpu_uuid.starts_with(lower.substr(marked ? 4 : 0));
+}
+
+void number_cards(Machine& machine) {
+    std::vector<results::PciDevice> unmatched;
+    std::ranges::copy_if(machine.tree.devices, std::back_inserter(unmatched),
+                         [&](const auto& gpu) { return topology::is_discrete_gpu(machine.tree, gpu); });
+    auto& cards = machine.cards;
+    const auto best = gpu::discrete_devices(machine.devices);
+    for (const auto* list : {&best, &std::as_const(machine.devices)}) {
+        for (const auto& device : *list) {
+            const auto gpu =
+                std::ranges::find_if(unmatched, [&](const auto& each) { return stands_for(machine, device, each); });
+            if (list == &best || gpu != unmatched.end()) {
+                cards.push_back({device, device.unusable_because.empty() ? Access::offered : Access::unusable});
+            }
+            if (gpu != unmatched.end()) {
+                cards.back().address = machine.on_pci(device) != nullptr ? gpu->address : device.address;
+                unmatched.erase(gpu);
+            }
+        }
+    }
+    for (const auto& gpu : unmatched) {
+        cards.push_back(card_not_offered(machine, gpu));
+    }
+    // nvidia-smi numbers NVIDIA's cards in order of address, and in a container only those that it was given.
+    std::ranges::stable_sort(cards, {}, [](const Card& card) {
+        return std::tuple(!card.is_made_by("10de"), results::parse_pci_address(card.address.value_or("")));
+    });
+    std::uint32_t next = 0;
+    for (const bool withheld : {false, true}) {
+        for (auto& card : cards) {
+            if ((card.access == Access::withheld) == withheld) {
+                card.gpu_index = next++;
+            }
+        }
+    }
+    for (auto& device : machine.devices) {
+        const auto card = std::ranges::find_if(cards, [&](const Card& each) {
+            return each.owner ? each.index == device.index || (device.address && each.address == device.address)
+                              : false;
+        });
+        device.gpu_index = card != cards.end() ? card->gpu_index : std::nullopt;
+    }
+}
+
+std::vector<Card> cards_named(const Machine& machine, const std::string& list, Numbering numbering) {
+    const bool is_one_name = std::ranges::any_of(machine.devices, [&](const auto& device) {  // which may hold a comma
+        return to_lower(device.name).find(to_lower(list)) != std::string::npos;
+    });
+    std::vector<Card> cards;
+    bool repeats = false;
+    for (const auto name : is_one_name ? std::vector<std::string_view>{list} : split(list, ',')) {
+        if (trim(name).empty()) {
+            throw Error(ExitCode::bad_input,
+                        fmt::format("--device '{}' has an empty entry. Write a list as 0,2.", list));
+        }
+        const auto card = card_named(machine, std::string(trim(name)), numbering);
+        repeats = repeats || std::ranges::any_of(cards, [&](const Card& each) {
+                      return each.index == card.index && each.gpu_index == card.gpu_index;
+                  });
+        cards.push_back(card);
+    }
+    for (auto& card : cards) {
+        card.simulated = card.simulated || repeats;
+    }
+    return cards;
+}
+
+}  // namespace slotbench::suite

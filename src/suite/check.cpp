@@ -1,0 +1,167 @@
+#include "slotbench/suite/check.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+#include "slotbench/analysis/judge/verdict.hpp"
+#include "slotbench/host/clocks.hpp"
+#include "slotbench/host/process.hpp"
+#include "slotbench/topology/device_kinds.hpp"
+#include "slotbench/topology/known_ids.hpp"
+
+namespace slotbench::suite {
+namespace {
+
+using results::CheckedGpu;
+using results::MachineCheck;
+using results::Status;
+
+Request request_for_one_card(std::optional<double> soak_s) {
+    Request request;
+    request.plan.benchmarks = select_benchmarks(
+        {analysis::checked_latency, analysis::checked_upload, analysis::checked_download}, soak_s.has_value());
+    request.plan.options.quick = true;
+    request.plan.options.soak_s = soak_s;
+    request.plan.seed = std::random_device{}();
+    return request;
+}
+
+/// The card as it stands in the file until it has been measured.
+CheckedGpu entry_for(const Machine& machine, const Card& card) {
+    CheckedGpu gpu{.address = card.address.value_or(""),
+                   .index = card.gpu_index,
+                   .name = card.name,
+                   .uuid = card.uuid,
+                   .status = card.access == Access::dead ? Status::failed : Status::skipped,
+                   .reason = card.access == Access::offered ? "The check was stopped first" : card.unusable_because};
+    results::Result idle;
+    SlotWatch(machine, card).describe(idle);
+    gpu.slot = idle.slot;
+    return gpu;
+}
+
+class MachineChecker {
+public:
+    MachineChecker(const Machine& machine, const CheckObserver& observer, MachineCheck& check)
+        : machine_(&machine), observer_(&observer), check_(&check) {}
+
+    void measure_alone(const Target& target, CheckedGpu& gpu, std::optional<double> soak_s) {
+        measure_once(target, gpu, soak_s);
+        // A few errors in a fraction of a second may be a link's waking up, or a steady stream. Longer load tells.
+        constexpr double second_look_s = 10;
+        if (gpu.result && soak_s.value_or(0) < second_look_s && analysis::has_too_few_errors_to_judge(*gpu.result) &&
+            !host::stop_request()) {
+            measure_once(target, gpu, second_look_s);
+        }
+    }
+
+    /// At most every two seconds, or the time spent on saving would grow with the square of the number of GPUs.
+    void checkpoint() {
+        if (since_checkpoint_.elapsed().count() >= 2) {
+            observer_->on_checkpoint(analysis::judged(*check_));
+            since_checkpoint_ = {};
+        }
+    }
+
+private:
+    void measure_once(const Target& target, CheckedGpu& gpu, std::optional<double> soak_s) {
+        std::string step;
+        const auto begin = [&](std::string_view benchmark, std::size_t /*index*/) {
+            step = fmt::format("{}: {}", analysis::name_of_gpu(gpu), benchmark);
+            observer_->on_progress(step);
+        };
+        const auto keep = [&](const results::Result& so_far) {
+            gpu.result = so_far;
+            gpu.status = Status::measured;
+            gpu.reason.clear();
+            gpu.slot.reset();
+            checkpoint();
+        };
+        const auto [result, error] =
+            measure(*machine_, request_for_one_card(soak_s), target,
+                    {begin, [&](const std::string& detail) { observer_->on_progress(step + ", " + detail); }, keep});
+        if (error && !gpu.result && !host::stop_request()) {
+            gpu.status = error->code() == ExitCode::no_device ? Status::failed : Status::skipped;
+            gpu.reason = error->what();
+        }
+    }
+
+    const Machine* machine_;
+    const CheckObserver* observer_;
+    MachineCheck* check_;
+    host::Stopwatch since_checkpoint_;
+};
+
+/// The CPU's ports and what is in them. Reading them takes time and wakes devices, so it is done only where some GPU
+/// could go faster than its path lets it.
+std::vector<results::PciDevice> read_cpu_slots(const Machine& machine, const MachineCheck& check) {
+    const auto is_held_back = [](const CheckedGpu& gpu) {
+        return gpu.result && gpu.result->slot && gpu.result->slot->attachment != results::Attachment::virtual_machine &&
+               analysis::healthy_ceiling_of(*gpu.result).is_slower_than(gpu.result->slot->link.card_max);
+    };
+    const auto is_cpu_port = [](const results::PciDevice* port) {
+        return port != nullptr && !port->parent && topology::look_up_id(port->id).role == topology::Role::cpu_port;
+    };
+    std::vector<results::PciDevice> found;
+    for (auto device : std::ranges::any_of(check.gpus, is_held_back) ? machine.tree.devices : found) {
+        if (is_cpu_port(&device) || is_cpu_port(machine.tree.find(device.parent.value_or("")))) {
+            if (!machine.bus->is_asleep(device.address) || !device.parent) {
+                machine.bus->read_links(device);
+            }
+            const bool is_card = topology::look_up_id(device.id).role == topology::Role::card_upstream;
+            device.name = topology::kind_name(is_card ? topology::Kind::gpu : topology::kind_of(device));
+            found.push_back(device);
+        }
+    }
+    return found;
+}
+
+std::vector<Card> cards_to_check(const Machine& machine, const CheckRequest& request, MachineCheck& check) {
+    const auto confinement = confine(machine);
+    check.gpus_on_machine = machine.cards.size();
+    check.gpus_allowed = confinement.cards.size();
+    if (request.device && request.device != "all") {
+        return cards_named(machine, *request.device, Numbering::as_nvidia_smi);
+    }
+    check.confined_by = confinement.variable;
+    if (confinement.cards.empty() && request.expected.gpus.value_or(0) == 0) {
+        throw Error(ExitCode::no_device, !machine.cards.empty()
+                                             ? confinement.sentence() + " There is nothing to check."
+                                             : "this machine has no graphics card on PCIe, so there is nothing to "
+                                               "check. `slotbench devices` lists what it has.");
+    }
+    return confinement.cards;
+}
+
+}  // namespace
+
+MachineCheck check_machine(const Machine& machine, const CheckRequest& request, const CheckObserver& observer) {
+    const auto stamp = results::begin_result();
+    MachineCheck check{.tool = stamp.tool,
+                       .time = stamp.time,
+                       .platform = machine.platform,
+                       .expected = request.expected,
+                       .finished = false};
+    const auto cards = cards_to_check(machine, request, check);
+    if (machine.simulated || std::ranges::any_of(cards, &Card::simulated)) {
+        check.source = results::Source::simulated;
+    }
+    for (const auto& card : cards) {
+        check.gpus.push_back(entry_for(machine, card));
+    }
+
+    MachineChecker checker(machine, observer, check);
+    for (std::size_t index = 0; index < cards.size() && !host::stop_request(); ++index) {
+        if (cards[index].access == Access::offered) {
+            checker.measure_alone(targets_for(machine, cards[index], std::nullopt).front(), check.gpus[index],
+                                  request.soak_s);
+        }
+    }
+    check.cpu_slots = read_cpu_slots(machine, check);
+    check.finished = !host::stop_request();
+    return analysis::judged(std::move(check));
+}
+
+}  // namespace slotbench::suite

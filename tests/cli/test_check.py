@@ -1,0 +1,242 @@
+"""`slotbench check` on simulated machines: the verdict, the cards at fault, and the screen."""
+import json
+import signal
+
+import jsonschema
+import pytest
+
+import harness
+from simulating import SLOT, card, desktop, device, gpus_of, pci, server, simulate
+
+SCHEMA = json.loads((harness.ROOT / "results/machine-schema.json").read_text())
+SHARED_MACHINES = sorted((harness.SHARED / "machines").glob("*.json"))
+CARDS = [each["address"] for each in gpus_of(server(2))]
+
+
+def check(folder, machine, *arguments, code=0, env=None, quick=True):
+    done = simulate(folder, machine, "check", *(["--quick"] if quick else []), "--output", "check.json", *arguments,
+                    code=code, env=env)
+    done.file = json.loads((folder / "check.json").read_text())
+    jsonschema.validate(done.file, SCHEMA)
+    done.lines = done.stdout.splitlines()
+    done.words = " ".join(done.stdout.split())
+    assert done.lines[-1] == f"{done.file['verdict'].upper()}: {done.file['summary']}"
+    return done
+
+
+def with_verdict(done, verdict):
+    return [gpu["address"] for gpu in done.file["gpus"] if gpu["verdict"] == verdict]
+
+
+def codes(done, address, severity):
+    (gpu,) = [each for each in done.file["gpus"] if each["address"] == address]
+    return [each["code"] for each in gpu["warnings"] if each["severity"] == severity]
+
+
+def train(machine, address, speed_gts, width):
+    """Sets both ends of the link that leads to this device."""
+    lower = device(machine, address)
+    for end in (lower, device(machine, lower["parent"])):
+        end.update(link_speed_gts=speed_gts, link_width=width)
+    return machine
+
+
+def changed(machine, address, gpu=None, **keys):
+    device(machine, address).update(keys)
+    if gpu:
+        device(machine, address)["gpu"].update(gpu)
+    return machine
+
+
+@pytest.mark.skipif(not SHARED_MACHINES, reason="../shared/machines is absent")
+@pytest.mark.parametrize("path", SHARED_MACHINES, ids=lambda path: path.stem)
+def test_each_shared_machine_gets_its_verdict(path, tmp_path):
+    machine = json.loads(path.read_text())
+    needs_pairs = any(each["gpu"].get("peer") in ("corrupts", "hangs") for each in gpus_of(machine))
+    done = check(tmp_path, path, code=machine["expect"]["exit"], quick=not needs_pairs)
+    assert with_verdict(done, "fault") == machine["expect"]["faults"]
+    if machine["expect"]["exit"] == 0:
+        assert "eseat" not in done.stdout
+
+
+@pytest.mark.parametrize("machine, code, severity, warning", [
+    (desktop(link=(16, 4)), 4, "fault", "link_narrow"),
+    (desktop(link=(5, 16)), 4, "fault", "link_slow"),
+    (desktop(link=(16, 8)), 0, "warning", "link_narrow"),
+    (changed(desktop(link=(16, 8)), SLOT, corrected_errors=90000), 4, "fault", "link_narrow"),
+    (changed(desktop(), SLOT, corrected_errors=90000), 0, "warning", "past_pcie_errors"),
+    (changed(desktop(), "0000:00:01.1", uncorrected_errors=1), 4, "fault", "past_pcie_errors"),
+    (changed(desktop(), SLOT, errors_per_s=500), 4, "fault", "pcie_errors"),
+    (changed(desktop(), SLOT, errors_per_s=15), 4, "fault", "pcie_errors"),
+    (desktop(copy_gb_per_s=15), 4, "fault", "rate_low"),
+    (desktop(copy_gb_per_s=19), 0, "warning", "rate_low"),
+    (desktop(state="corrupts"), 4, "fault", "data_errors"),
+    (desktop(state="dead"), 4, "fault", "gpu_unopened"),
+    (desktop(state="busy"), 5, "unreliable", "gpu_busy"),
+    (desktop(neighbour="uploads"), 5, "unreliable", "gpu_busy"),
+    (desktop(link=(None, None)), 5, "unreliable", "not_judged"),
+], ids=lambda value: value if isinstance(value, str) else "")
+def test_one_card(machine, code, severity, warning, tmp_path):
+    done = check(tmp_path, machine, code=code)
+    assert warning in codes(done, SLOT, severity)
+    assert f"GPU 0 ({SLOT})" in done.lines[-1]
+
+
+def test_a_healthy_card_with_some_errors_from_training_is_ok(tmp_path):
+    done = check(tmp_path, changed(desktop(), SLOT, corrected_errors=400))
+    assert done.file["verdict"] == "ok" and "27 GB/s at Gen4 x16" in done.words and "0.9 s" in done.stdout
+
+
+def three_faults():
+    machine = server(4)
+    slow, narrow, old = (gpus_of(machine)[index]["address"] for index in (0, 3, 6))
+    changed(machine, slow, gpu={"copy_gb_per_s": 20})
+    return train(train(machine, narrow, 16, 8), old, 8, 16), [slow, narrow, old]
+
+
+@pytest.mark.parametrize("quick", [True, False])
+def test_eight_cards_with_three_faults_fit_one_screen(quick, tmp_path):
+    machine, faulty = three_faults()
+    done = check(tmp_path, machine, code=4, quick=quick)
+    assert with_verdict(done, "fault") == faulty
+    assert codes(done, faulty[0], "fault") == ["slower_than_like_cards"]
+    assert len(done.lines) <= 30 and max(map(len, done.lines)) <= 100 and not done.said
+    assert all(address in done.lines[-1] for address in faulty)
+
+
+def test_a_bad_uplink_is_a_fault_of_each_card_behind_it(tmp_path):
+    done = check(tmp_path, train(server(2), "0000:01:00.0", 16, 8), code=4)
+    assert with_verdict(done, "fault") == CARDS[:2] and done.words.count("at 0000:01:00.0 runs at Gen4 x8") == 1
+
+
+def test_cards_that_are_all_wired_narrow_or_are_unlike_are_not_at_fault(tmp_path):
+    machine = server(1)
+    for gpu in gpus_of(machine):
+        train(machine, gpu["address"], 16, 8)
+    assert check(tmp_path, machine).file["verdict"] == "warning"
+    other_model = changed(server(1), CARDS[0], id="10de:2504", gpu={"copy_gb_per_s": 21.2})
+    assert check(tmp_path, other_model).file["verdict"] == "ok"
+
+
+@pytest.mark.parametrize("kind, warning", [("refuse", "gpu_unopened"), ("lose", "gpu_lost"), ("hang", "gpu_lost")])
+def test_a_card_that_fails_stops_no_other(kind, warning, tmp_path):
+    done = check(tmp_path, {**server(2), "faults": [{"kind": kind, "gpu": CARDS[1]}]}, code=4)
+    assert codes(done, CARDS[1], "fault") == [warning] and with_verdict(done, "ok") == [CARDS[0], *CARDS[2:]]
+
+
+def test_a_fault_outweighs_a_busy_card(tmp_path):
+    machine = changed(changed(server(2), CARDS[0], gpu={"state": "busy"}), CARDS[3], gpu={"state": "dead"})
+    done = check(tmp_path, machine, code=4)
+    assert [gpu["verdict"] for gpu in done.file["gpus"]] == ["inconclusive", "ok", "ok", "fault"]
+    assert done.file["gpus"][3]["result"] is None
+
+
+def test_ctrl_c_keeps_the_finished_cards(tmp_path):
+    stop = {"kind": "signal", "signal": int(signal.SIGINT), "gpu": CARDS[1], "benchmark": "upload-dma", "times": 1}
+    done = check(tmp_path, {**server(2), "faults": [stop]}, code=130)
+    assert done.file["verdict"] == "inconclusive"
+    assert with_verdict(done, "ok") == CARDS[:1] and with_verdict(done, "inconclusive") == CARDS[1:]
+
+
+def test_a_soak_finds_damage_that_comes_late(tmp_path):
+    late = {"kind": "corrupt", "benchmark": "soak", "command": "copy", "after_s": 1, "times": 1}
+    done = check(tmp_path, desktop(late), "--soak", "2s", code=4)
+    assert codes(done, SLOT, "fault") == ["data_errors"]
+
+
+@pytest.mark.parametrize("arguments, code", [
+    (["--expect-gpus", 2, "--expect-link", "PCIe 4.0 x16", "--min-bandwidth", 25], 0),
+    (["--expect-gpus", 3], 4), (["--expect-gpus", 1], 4), (["--expect-link", "5x16"], 4), (["--min-bandwidth", 26], 4),
+])
+def test_expectations(arguments, code, tmp_path):
+    done = check(tmp_path, server(1), *arguments, code=code)
+    assert done.file["expected"] and (code == 0 or arguments[0] in done.words)
+
+
+def test_an_expected_link_holds_for_the_whole_path(tmp_path):
+    machine = changed(train(server(1), "0000:01:00.0", 16, 4), "0000:00:01.1", max_link_width=4)
+    check(tmp_path, machine)
+    assert "0000:01:00.0 runs at Gen4 x4" in check(tmp_path, machine, "--expect-link", "4x16", code=4).words
+
+
+def test_a_machine_with_no_gpu_is_exit_3_unless_some_were_expected(tmp_path):
+    empty = {"devices": [pci("0000:00:01.1", "1022:14db")]}
+    assert "no graphics card" in simulate(tmp_path, empty, "check", code=3).said
+    assert check(tmp_path, empty, "--expect-gpus", 8, code=4).file["gpus"] == []
+
+
+@pytest.mark.parametrize("env, checked, code", [
+    ({"CUDA_VISIBLE_DEVICES": "1,3"}, [1, 3], 0),
+    ({"CUDA_VISIBLE_DEVICES": "2"}, [2], 4),
+    ({"SLURM_JOB_GPUS": "0,1,2,3", "SLURM_STEP_GPUS": "3"}, [3], 0),
+    ({"NVIDIA_VISIBLE_DEVICES": "0,1,3"}, [0, 1, 3], 0),
+])
+def test_variables_confine_the_check(env, checked, code, tmp_path):
+    done = check(tmp_path, changed(server(2), CARDS[2], gpu={"state": "dead"}), code=code, env=env)
+    assert [(gpu["index"], gpu["address"]) for gpu in done.file["gpus"]] == [(index, CARDS[index]) for index in checked]
+    assert f"{list(env)[-1]} confines" in done.words
+
+
+def test_an_empty_variable_leaves_nothing_to_load(tmp_path):
+    for command in ("check", "run"):
+        done = simulate(tmp_path, server(1), command, code=3, env={"CUDA_VISIBLE_DEVICES": ""})
+        assert "CUDA_VISIBLE_DEVICES" in done.said
+
+
+def test_run_says_which_card_it_took_and_why(tmp_path):
+    """ggml-org/llama.cpp 5259"""
+    arguments = ["run", "gpu-host-latency", "--quick", "--output", "result.json"]
+    done = simulate(tmp_path, server(1), *arguments, env={"CUDA_VISIBLE_DEVICES": "1"})
+    assert done.result["device"]["address"] == CARDS[1] and "CUDA_VISIBLE_DEVICES confines" in done.stdout
+    assert "`slotbench check`" in " ".join(simulate(tmp_path, server(1), *arguments).stdout.split())
+
+
+def test_run_on_all_names_a_dead_twin_and_keeps_the_slots_apart(tmp_path):
+    """NVIDIA/NVSentinel 684"""
+    simulate(tmp_path, changed(server(1, 3), CARDS[1], gpu={"state": "dead"}), "run", "gpu-host-latency", "--quick",
+             "--device", "all", "--slot", "top")
+    results = [harness.load_result(path) for path in sorted(tmp_path.glob("results/*/*.json"))]
+    assert [each["slot"]["label"] for each in results] == ["top-gpu0", "top-gpu2"]
+    assert [CARDS[1] in each["message"] for each in results[0]["warnings"] if each["code"] == "gpu_unseen"] == [True]
+
+
+def test_names_are_shown_and_saved_only_on_request(tmp_path):
+    named = check(tmp_path, server(2), "--identify").file
+    uuids = [gpu["uuid"] for gpu in named["gpus"]]
+    done = check(tmp_path, server(2), "--device", f"{uuids[3]},1, {CARDS[0][5:]}")
+    assert [gpu["index"] for gpu in done.file["gpus"]] == [3, 1, 0]
+    assert uuids[3] in done.stdout and named["platform"]["host_name"] in done.stdout
+    saved = (tmp_path / "check.json").read_text()
+    assert "host_name" not in saved and not any(uuid[4:] in saved for uuid in uuids)
+
+
+def test_a_free_slot_on_the_cpu_is_pointed_out(tmp_path):
+    machine = {"devices": [pci("0000:00:01.1", "1022:14db"), pci("0000:00:02.1", "1022:14db", link=(16, 4)),
+                           card(SLOT, "0000:00:02.1", link=(16, 4))]}
+    assert "0000:00:01.1 is empty" in check(tmp_path, machine).words
+    machine["devices"].append(pci("0000:02:00.0", "15b3:1015", "0000:00:01.1", link=(8, 4), pci_class="0200"))
+    assert "Swap it with the NIC at 0000:02:00.0" in check(tmp_path, machine).words
+    changed(machine, "0000:02:00.0", max_link_speed_gts=16, max_link_width=16)
+    assert "better_slot" not in codes(check(tmp_path, machine), SLOT, "note")
+
+
+def test_json_goes_to_stdout_alone(tmp_path):
+    done = simulate(tmp_path, desktop(), "check", "--json")
+    assert json.loads(done.stdout)["kind"] == "machine" and done.said.splitlines()[-1].startswith("OK: ")
+    assert not (tmp_path / "results").exists()
+
+
+@pytest.mark.parametrize("arguments, cause", [
+    (["--device", "7"], "GPUs 0 to 1"), (["--device", "0,"], "empty entry"), (["--device", "GPU-ffff"], "GPU-ffff"),
+    (["--soak", "5 parsecs"], "--soak"), (["--min-bandwidth", "fast"], "--min-bandwidth"),
+    (["--api", "metal"], "--api"), (["--expect-link", "4x3"], "--expect-link"), (["--json", "--output", "a.json"], "--json"),
+    (["--output-dir", "/dev/null/x"], "--output-dir"),
+])
+def test_a_bad_flag_is_one_clear_line(arguments, cause, tmp_path):
+    (line,) = simulate(tmp_path, server(1), "check", *arguments, code=2).said.splitlines()
+    assert cause in line
+
+
+def test_a_software_device_is_never_a_pass(tmp_path):
+    done = harness.slotbench("check", "--quick", "--device", "software", "--json", code=5, cwd=tmp_path)
+    assert json.loads(done.stdout)["verdict"] == "inconclusive" and "no card on PCIe" in " ".join(done.stderr.split())
