@@ -10,7 +10,7 @@ using testing::refusal_of;
 using ::testing::StartsWith;
 
 TEST(SlotOptions, AreReadOrRefused) {
-    for (const auto* text : {"5x16", "Gen5X16", "5.0 x16"}) {
+    for (const auto* text : {"5x16", "Gen5X16", "5.0 x16", "PCIe 5.0 x16", "pcie gen 5 x 16"}) {
         const auto link = parse_expected_link(text);
         EXPECT_EQ(std::pair(link.generation, link.width), std::pair(5U, 16U)) << text;
     }

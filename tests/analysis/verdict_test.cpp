@@ -1,0 +1,148 @@
+#include "slotbench/analysis/judge/verdict.hpp"
+
+#include <gmock/gmock.h>
+
+#include "slotbench/results/json.hpp"
+
+namespace slotbench::analysis {
+namespace {
+
+using results::LinkState;
+using results::Verdict;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+/// A card in a Gen4 x16 slot of the CPU, whose copies reach this share of the link that it trained to.
+results::CheckedGpu checked_card(std::uint32_t index, LinkState load = {16, 16}, double share = 0.8) {
+    const auto address = "0000:0" + std::to_string(index + 1) + ":00.0";
+    results::Result result{.device = results::Device{.id = "10de:2684", .address = address, .crosses_pcie = true},
+                           .slot = results::Slot{.attachment = results::Attachment::cpu,
+                                                 .path = {{.address = address}},
+                                                 .link = {address, {}, load, {16, 16}, {16, 16}, load},
+                                                 .pcie_errors = 0,
+                                                 .links = {{"GPU", address, load, {16, 16}, {16, 16}}},
+                                                 .errors = {{address}},
+                                                 .uptime_s = 86400}};
+    const auto rate = share * load.gb_per_s().value_or(0);
+    result.benchmarks = {
+        {.name = checked_latency, .headline = results::Point{.value = 700}, .queue = results::QueueUse{}},
+        {.name = checked_upload, .headline = results::Point{.value = rate}, .peak_gb_per_s = rate},
+        {.name = checked_download, .headline = results::Point{.value = rate}, .peak_gb_per_s = rate}};
+    return {.address = address, .result = result, .index = index};
+}
+
+results::Result& result_in(results::CheckedGpu& gpu) {
+    return gpu.result.value();  // NOLINT(bugprone-unchecked-optional-access)
+}
+
+results::Slot& slot_in(results::CheckedGpu& gpu) {
+    return result_in(gpu).slot.value();  // NOLINT(bugprone-unchecked-optional-access)
+}
+
+std::vector<Verdict> verdicts_on(std::vector<results::CheckedGpu> gpus) {
+    std::vector<Verdict> verdicts;
+    for (const auto& gpu : judged(results::MachineCheck{.gpus = std::move(gpus)}).gpus) {
+        verdicts.push_back(gpu.verdict);
+    }
+    return verdicts;
+}
+
+std::string chief_message(const results::CheckedGpu& gpu) {
+    return judged(results::MachineCheck{.gpus = {gpu}}).gpus.at(0).warnings.at(0).message;
+}
+
+TEST(Verdict, FollowsFromTheSavedFactsAlone) {
+    const auto check = judged(results::MachineCheck{.gpus = {checked_card(0), checked_card(1, {16, 8})},
+                                                    .expected = {.link = {{4, 16}}, .min_gb_per_s = 20}});
+    EXPECT_EQ(check.summary, "GPU 1 (0000:02:00.0) runs at Gen4 x8 in a Gen4 x16 slot");
+    auto saved = std::get<results::MachineCheck>(results::parse_saved_file(results::to_json(check)));
+    saved.verdict = Verdict::ok;
+    saved.summary.clear();
+    saved.gpus.at(1).warnings.clear();
+    result_in(saved.gpus.at(1)).warnings.clear();
+    EXPECT_EQ(results::to_json(judged(saved)), results::to_json(check));
+}
+
+TEST(Verdict, ASlowCardDoesNotPullDownItsOwnYardstick) {
+    EXPECT_THAT(verdicts_on({checked_card(0, {16, 16}, 0.69), checked_card(1, {16, 16}, 0.84)}),
+                ElementsAre(Verdict::fault, Verdict::ok));
+    EXPECT_THAT(verdicts_on({checked_card(0, {16, 16}, 0.73), checked_card(1, {16, 16}, 0.84)}),
+                ElementsAre(Verdict::ok, Verdict::ok));
+}
+
+TEST(Verdict, AnUnreliableFigureIsNeitherJudgedNorAYardstick) {
+    auto busy = checked_card(0, {16, 16}, 0.2);
+    auto cached = checked_card(1, {16, 16}, 1.5);
+    result_in(busy).warnings.push_back({"unstable"});
+    EXPECT_THAT(verdicts_on({busy, cached, checked_card(2)}),
+                ElementsAre(Verdict::inconclusive, Verdict::inconclusive, Verdict::ok));
+}
+
+TEST(Verdict, ALinkThatTheRateDisprovesIsNoFault) {
+    EXPECT_THAT(verdicts_on({checked_card(0, {2.5, 16}, 6)}), ElementsAre(Verdict::inconclusive));
+}
+
+TEST(Verdict, ACardInABetterSlotProvesNothingOfThisOnesWiring) {
+    auto wired_narrow = checked_card(0, {16, 4});
+    slot_in(wired_narrow).links.at(0).best = {16, 8};
+    EXPECT_THAT(verdicts_on({wired_narrow, checked_card(1)}), ElementsAre(Verdict::warning, Verdict::ok));
+}
+
+TEST(Verdict, AGuestsCardIsHeldToItsSiblingsAlone) {
+    auto guest = checked_card(0, {2.5, 16});
+    slot_in(guest).links.at(0).best = {};
+    EXPECT_THAT(verdicts_on({guest}), ElementsAre(Verdict::warning));
+    EXPECT_THAT(verdicts_on({guest, checked_card(1)}), ElementsAre(Verdict::fault, Verdict::ok));
+}
+
+TEST(Verdict, ErrorsAreHeldToTheLinksRateOverTheTimeOfTheTest) {
+    const auto with_replays = [](std::uint64_t replays, double seconds) {
+        auto gpu = checked_card(0);
+        slot_in(gpu).errors.at(0).replays = replays;
+        result_in(gpu).benchmarks.at(1).duration_s = seconds;
+        return verdicts_on({gpu}).at(0);
+    };
+    EXPECT_EQ(with_replays(16, 0.1), Verdict::ok);
+    EXPECT_EQ(with_replays(17, 0.1), Verdict::fault);
+    EXPECT_EQ(with_replays(160, 600), Verdict::ok);
+    EXPECT_EQ(with_replays(161, 600), Verdict::fault);
+}
+
+TEST(Verdict, ATunnelHasNoCeilingButItsCableIsNamed) {
+    auto docked = checked_card(0, {16, 16}, 0.09);
+    slot_in(docked).attachment = results::Attachment::thunderbolt;
+    slot_in(docked).path.at(0).tunnel_gbit_per_s = 40;
+    EXPECT_THAT(verdicts_on({docked}), ElementsAre(Verdict::ok));
+    EXPECT_THAT(chief_message(docked), HasSubstr("40 Gbit/s"));
+}
+
+TEST(Verdict, ACauseIsOfferedOnlyWhereItFits) {
+    auto slow = checked_card(0, {16, 16}, 0.3);
+    auto& card = slot_in(slow).path.at(0);
+    card.aspm = "L1";
+    card.max_payload_bytes = 128;
+    card.payload_limit_bytes = 256;
+    EXPECT_THAT(chief_message(slow), ::testing::AllOf(Not(HasSubstr("ASPM")), Not(HasSubstr("Payload"))));
+    card.max_read_request_bytes = 128;
+    EXPECT_THAT(chief_message(slow), HasSubstr("Max Read Request"));
+
+    auto noisy = checked_card(0);
+    slot_in(noisy).errors.at(0).corrected = 900;
+    EXPECT_THAT(chief_message(noisy), Not(HasSubstr("ASPM")));
+    slot_in(noisy).path.at(0).aspm = "L1";
+    EXPECT_THAT(chief_message(noisy), HasSubstr("ASPM L1"));
+}
+
+TEST(Verdict, TheSummaryOfManyFaultsStillFitsALine) {
+    results::MachineCheck check;
+    for (std::uint32_t index = 0; index < 9; ++index) {
+        check.gpus.push_back(checked_card(index, {2.5, 1}));
+    }
+    const auto summary = judged(check).summary;
+    EXPECT_THAT(summary, ::testing::MatchesRegex("GPU 0 Gen1 x1, .* and . more"));
+    EXPECT_LE(summary.size(), 93U);
+}
+
+}  // namespace
+}  // namespace slotbench::analysis
