@@ -27,9 +27,9 @@ ExitCode dispatch(std::vector<std::string> arguments) {
     app.allow_windows_style_options(false);
     app.require_subcommand(0, 1);
     Action action;
-    for (const auto add :
-         {add_run_command, add_check_command, add_list_command, add_explain_command, add_devices_command, add_topology_command,
-          add_compare_command, add_report_command, add_label_command, add_net_command, add_manual_command}) {
+    for (const auto add : {add_run_command, add_check_command, add_list_command, add_explain_command,
+                           add_devices_command, add_topology_command, add_compare_command, add_report_command,
+                           add_label_command, add_net_command, add_manual_command}) {
         add(app, action);
     }
     arrange_help(app);

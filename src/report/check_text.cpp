@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <limits>
 
 #include "slotbench/analysis/judge/verdict.hpp"
 #include "slotbench/base/sizes.hpp"
@@ -44,7 +45,8 @@ std::string short_card_name(std::string_view name) {
     for (const std::string_view brand : {"NVIDIA ", "GeForce ", "AMD ", "Radeon ", "Intel(R) "}) {
         name.remove_prefix(name.starts_with(brand) ? brand.size() : 0);
     }
-    return fmt::format("{:.18}", printable(name.substr(0, name.find(" ("))));
+    const auto fits = [](std::string_view text) { return display_width(text) <= 18; };
+    return fmt::format("{:.18}", wrap_words(printable(name.substr(0, name.find(" ("))), fits).front());
 }
 
 std::string wired_to(const results::Slot& slot) {
@@ -96,12 +98,10 @@ Row gpu_row(const CheckedGpu& gpu) {
 /// A row stays one line. In a narrow window, columns give way in the order of this list.
 std::string gpu_table(const MachineCheck& check, const Terminal& terminal) {
     using enum Align;
-    std::vector<Row> rows{
-        {"GPU", "Address", "Card", "Slot", "Wired to", "Link", "GB/s up", "down", "Latency", "20 GiB", ""}};
+    auto rows = gpu_rows(check);
     std::vector alignment{left, left, left, left, left, left, right, right, right, right, left};
     std::vector tones{Tone::bold};
     for (const auto& gpu : check.gpus) {
-        rows.push_back(gpu_row(gpu));
         tones.push_back(gpu.verdict == Verdict::ok ? Tone::plain : tone_of(gpu.verdict));
     }
     const auto drop = [&](std::string_view heading) {
@@ -179,13 +179,12 @@ std::string findings_at(Verdict verdict, const MachineCheck& check, const Termin
         text += analysis::verdict_of({&warning, 1}) == verdict ? paragraph(warning.message) : "";
     }
     const auto text_of = [&](const CheckedGpu& gpu) {
-        return verdict == Verdict::warning && gpu.verdict == Verdict::fault ? ""
-                                                                            : findings_of_gpu(gpu, verdict, details);
+        const bool said_with_fault = verdict == Verdict::warning && gpu.verdict == Verdict::fault;
+        return verdict > gpu.verdict || said_with_fault ? "" : findings_of_gpu(gpu, verdict, details);
     };
     return text + paragraphs_by_gpu(check, text_of, paragraph);
 }
 
-/// The notes with these codes, or with no list all the rest.
 std::string notes_text(const MachineCheck& check, const Terminal& terminal,
                        const std::function<bool(const std::string&)>& wanted) {
     const auto paragraph = [&](const std::string& text) { return terminal.paragraph(text, "NOTE    "); };
@@ -212,14 +211,18 @@ std::string notes_text(const MachineCheck& check, const Terminal& terminal,
     return text;
 }
 
-std::string uuids_text(const MachineCheck& check, const Terminal& terminal, bool faulty) {
-    std::vector<std::string> named;
+std::string uuids_text(const MachineCheck& check, const Terminal& terminal, Verdict at_least) {
+    constexpr std::size_t entry_columns = 46;
+    std::vector<Row> rows;
     for (const auto& gpu : check.gpus) {
-        if (gpu.uuid && gpu.index && (gpu.verdict == Verdict::fault) == faulty) {
-            named.push_back(fmt::format("{}={}", *gpu.index, *gpu.uuid));
+        if (gpu.uuid && gpu.index && gpu.verdict >= at_least) {
+            if (rows.empty() || 8 + rows.back().size() * entry_columns > terminal.width) {
+                rows.push_back({rows.empty() ? "UUID  " : ""});
+            }
+            rows.back().push_back(fmt::format("{}: {}", *gpu.index, *gpu.uuid));
         }
     }
-    return named.empty() ? "" : terminal.paragraph(fmt::format("{}", fmt::join(named, " ")), "UUID    ", Tone::faint);
+    return terminal.table(rows, {}, "", std::vector(rows.size(), Tone::faint));
 }
 
 std::string cost_text(const MachineCheck& check, const Terminal& terminal) {
@@ -241,11 +244,19 @@ std::string cost_text(const MachineCheck& check, const Terminal& terminal) {
 
 std::string heading_of(const MachineCheck& check, const Terminal& terminal) {
     const auto& platform = check.platform;
-    return terminal.paragraph(fmt::format("{}{}{}", platform.host_name ? *platform.host_name + ": " : "", platform.name,
+    return terminal.paragraph(fmt::format("{}{}{}", platform.host_name ? "Host " + *platform.host_name + ": " : "",
+                                          platform.name,
                                           check.source == results::Source::simulated ? " (simulated)" : ""));
 }
 
 }  // namespace
+
+std::vector<Row> gpu_rows(const MachineCheck& check) {
+    std::vector<Row> rows{
+        {"GPU", "Address", "Card", "Slot", "Wired to", "Link", "GB/s up", "down", "Latency", "20 GiB", ""}};
+    std::ranges::transform(check.gpus, std::back_inserter(rows), gpu_row);
+    return rows;
+}
 
 std::string check_text(const MachineCheck& check, const Terminal& terminal, bool details) {
     const auto is_always_shown = [](const std::string& code) {
@@ -255,15 +266,20 @@ std::string check_text(const MachineCheck& check, const Terminal& terminal, bool
     for (const auto verdict : {Verdict::fault, Verdict::inconclusive, Verdict::warning}) {
         text += findings_at(verdict, check, terminal, details);
     }
-    text += notes_text(check, terminal, is_always_shown) + uuids_text(check, terminal, true);
+    text += notes_text(check, terminal, is_always_shown);
 
-    const auto add_if_room = [&](const std::string& more) {
-        text += details || lines_in(text) + lines_in(more) <= screen_lines ? more : "";
+    // Room is kept for the UUIDs of faulty cards, which a repair ticket needs.
+    const auto faulty_uuids = uuids_text(check, terminal, Verdict::fault);
+    const auto room = [&] {
+        return details ? std::numeric_limits<std::size_t>::max()
+                       : screen_lines - std::min(screen_lines, lines_in(text + faulty_uuids));
     };
+    const auto add_if_room = [&](const std::string& more) { text += lines_in(more) <= room() ? more : ""; };
     add_if_room(notes_text(check, terminal,
                            [&](const auto& code) { return details ? !is_always_shown(code) : code == "better_slot"; }));
     add_if_room(cost_text(check, terminal));
-    add_if_room(uuids_text(check, terminal, false));
+    const auto all_uuids = uuids_text(check, terminal, Verdict::ok);
+    text += lines_in(all_uuids) - lines_in(faulty_uuids) <= room() ? all_uuids : faulty_uuids;
     return text;
 }
 

@@ -22,7 +22,7 @@ Machine read_machine(const std::optional<host::Path>& sysfs, std::optional<gpu::
     // NVML starts while the GPU's driver does.
     const auto monitors = sysfs ? std::future<void>() : std::async(std::launch::async, host::prepare_gpu_monitors);
     try {
-        machine.devices = gpu::find_devices(api);
+        machine.devices = gpu::find_devices(api, machine.tree, &machine.why_no_cuda);
     } catch (const Error& error) {
         machine.why_no_devices = error;
     }

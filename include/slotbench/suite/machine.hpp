@@ -30,6 +30,7 @@ struct Machine {
     bool simulated = false;
     std::vector<gpu::DeviceInfo> devices;
     std::optional<Error> why_no_devices;
+    std::string why_no_cuda;
     std::vector<Card> cards;  ///< NVIDIA's first, and then in order of address
 
     /// By its address, or else by an ID that only one PCI device has. Null if there is no match.

@@ -48,9 +48,11 @@ double seconds_under_load(const Result& result) {
 
 std::string where_counted(const PathErrors& errors, const Result& result) {
     const auto link = link_counted_by(errors.address, result);
-    return link.address.empty() || link.address == links_of(result).back().address
-               ? fmt::format("The link ({})", errors.address)
-               : fmt::format("The link to the {} ({})", link.name, errors.address);
+    const auto name = link.address.empty() || link.address == links_of(result).back().address
+                          ? "The link"
+                          : fmt::format("The link to the {}", link.name);
+    return result.device && result.device->address == errors.address ? name
+                                                                     : fmt::format("{}, at {},", name, errors.address);
 }
 
 /// A run shorter than a minute is allowed a whole minute's errors, since they come in bursts.

@@ -20,9 +20,10 @@ Phrase phrase_for(const results::Warning& warning, const CheckedGpu& gpu) {
     if (link && (warning.code == "link_narrow" || warning.code == "link_slow")) {
         const auto load = results::format_link(link->load);
         const auto best = results::format_link(link->best);
+        const auto* doubt = warning.severity == results::Severity::fault ? "" : ", perhaps by design";
         return {link->address == links_of(*gpu.result).back().address
-                    ? fmt::format("runs at {} in a {} slot", load, best)
-                    : fmt::format("is behind a {} link that runs at {}", best, load),
+                    ? fmt::format("runs at {} in a {} slot{}", load, best, doubt)
+                    : fmt::format("is behind a {} link that runs at {}{}", best, load, doubt),
                 load};
     }
     static const std::vector<std::pair<std::string_view, Phrase>> phrases{
