@@ -229,7 +229,8 @@ def test_json_goes_to_stdout_alone(tmp_path):
 @pytest.mark.parametrize("arguments, cause", [
     (["--device", "7"], "GPUs 0 to 1"), (["--device", "0,"], "empty entry"), (["--device", "GPU-ffff"], "GPU-ffff"),
     (["--soak", "5 parsecs"], "--soak"), (["--min-bandwidth", "fast"], "--min-bandwidth"),
-    (["--api", "metal"], "--api"), (["--expect-link", "4x3"], "--expect-link"), (["--json", "--output", "a.json"], "--json"),
+    (["--api", "metal"], "--api"), (["--expect-link", "4x3"], "--expect-link"),
+    (["--json", "--output", "a.json"], "--json"),
     (["--output-dir", "/dev/null/x"], "--output-dir"),
 ])
 def test_a_bad_flag_is_one_clear_line(arguments, cause, tmp_path):
