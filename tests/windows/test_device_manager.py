@@ -27,6 +27,7 @@ def planted(chain):
         instance = rf"{hardware}\{bus}&{device}"
         properties = {(DEVICE, 3): [hardware, f"{hardware}&CC_{pci_class}00"], (DEVICE, 23): bus,
                       (DEVICE, 30): device << 16 | function, (RELATION, 8): parent, (DEVICE, 2): "Gerät",
+                      (PCI, 6): 1, (PCI, 8): 2,
                       **{(PCI, 9 + index): value for index, value in enumerate(links)}}
         text += f'[{ENUM}\\{instance}]\n"ClassGUID"="{SYSTEM_CLASS}"\n\n'
         for (group, number), value in properties.items():
@@ -54,6 +55,7 @@ def test_a_radeon_behind_a_chipset(wine, tmp_path):
         (gpu,) = [device for device in listed if device["id"] == "1002:73bf"]
         assert (gpu["address"], gpu["name"], gpu["label"]) == ("0000:09:00.0", "Gerät", "chipset-02.1-08.0")
         assert gpu["route"] == ["CPU", "PROM21", "GPU"]
+        assert (gpu["path"][-1]["max_payload_bytes"], gpu["path"][-1]["max_read_request_bytes"]) == (256, 512)
         link = gpu["link"]
         assert (link["address"], link["speed_gts"], link["width"]) == ("0000:07:00.0", 2.5, 2)
         assert link["best"] == {"speed_gts": 16, "width": 2}
