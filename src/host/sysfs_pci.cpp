@@ -212,6 +212,13 @@ public:
 
 private:
     [[nodiscard]] bool is_withheld(const Path& folder) const {
+        // NVIDIA's container runtime lists here only the GPUs that the container was given.
+        const auto listed = proc_folder(stand_in_) / "driver/nvidia/gpus";
+        if (std::error_code error; std::filesystem::read_symlink(folder / "driver", error).filename() == "nvidia" &&
+                                   std::filesystem::exists(listed, error) &&
+                                   !std::filesystem::exists(listed / folder.filename(), error)) {
+            return true;
+        }
         const auto files = device_files_of(folder, proc_folder(stand_in_));
         const auto is_open_to_us = [&](const Path& file) {
             return may_open_device(stand_in_.value_or("/") / "dev" / file);

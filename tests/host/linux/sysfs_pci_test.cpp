@@ -159,6 +159,13 @@ TEST_F(SysfsPci, AGpuWithoutItsDeviceFileIsWithheld) {
     EXPECT_FALSE(bus->facts(gpu).withheld);
 }
 
+TEST_F(SysfsPci, AGpuThatAContainerWasNotGivenIsWithheld) {
+    sysfs.write("proc/driver/nvidia/gpus/0000:02:00.0/information", "Device Minor: 1\n");
+    EXPECT_FALSE(bus->facts(gpu).withheld);  // with no driver it is broken, not withheld
+    sysfs.set_driver(gpu, "nvidia");
+    EXPECT_TRUE(bus->facts(gpu).withheld);
+}
+
 TEST(SysfsMachine, TheTightestCgroupAboveTheProcessLimitsMemory) {
     const testing::StandInSysfs root;
     root.write("proc/self/cgroup", "0::/slurm/job_7/step_0\n");
