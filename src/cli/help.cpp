@@ -22,7 +22,7 @@ constexpr std::array<HelpGroup, 7> help_groups{{
     {"Names", "--slot --platform --machine --identify --attachment --rename --title"},
     {"Output", "--output --output-dir --json --details --format --rows"},
     {"Limits (exit 4 if missed)", "--expect-gpus --expect-link --min-bandwidth --fail-above"},
-    {"Appearance", "--theme --size --boards --linear --no-bands --no-published"},
+    {"Appearance", "--theme --size --board-order --linear --no-bands --no-published"},
     {"Method (for experts)",
      "--sizes --precision --stride --order --loads --seed --host-memory --memory-type --probes --probe-event --numa"},
     {"Testing", "--sysfs"},

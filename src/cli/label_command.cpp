@@ -35,10 +35,10 @@ ExitCode label_files(const LabelRequest& request) {
             throw Error(ExitCode::bad_input,
                         fmt::format("cannot label {}: {}. No file was changed.", file, error.what()));
         }
-        host::check_writable(path);
+        host::check_writable(path, "");
     }
     for (const auto& [path, text] : changed) {
-        host::replace_file(path, text);
+        host::replace_file(path, text, "");
         print("Labelled " + printable(host::path_text(path)) + "\n");
     }
     return ExitCode::done;

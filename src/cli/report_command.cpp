@@ -1,78 +1,130 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
 #include <memory>
 
+#include "slotbench/analysis/selection.hpp"
 #include "slotbench/base/text.hpp"
 #include "slotbench/cli/commands.hpp"
 #include "slotbench/cli/console.hpp"
+#include "slotbench/cli/report_options.hpp"
 #include "slotbench/cli/result_input.hpp"
-#include "slotbench/cli/result_output.hpp"
+#include "slotbench/host/filter.hpp"
 #include "slotbench/report/exports.hpp"
-#include "slotbench/report/formats.hpp"
 
 namespace slotbench::cli {
 namespace {
 
-/// An empty text was not given.
-struct ReportRequest {
-    std::vector<std::string> paths;
-    std::string format;
-    std::string chart;
-    std::string rows;
-    std::string output;
-};
-
-std::string report_format(const ReportRequest& request) {
-    const auto extension = to_lower(host::path_text(host::path_from(request.output).extension()));
-    const bool names_format = extension == ".html" || extension == ".svg" || extension == ".md" || extension == ".csv";
-    auto format = !request.format.empty()                  ? request.format
-                  : extension == ".prom"                   ? "prometheus"
-                  : !request.rows.empty() && !names_format ? "csv"
-                  : names_format                           ? extension.substr(1)
-                  : request.chart.empty()                  ? "html"
-                                                           : "svg";
-    if (!request.chart.empty() && format != "svg") {
-        throw Error(ExitCode::bad_input, fmt::format("--chart picks one chart for --format svg, not for {}.", format));
+Inputs chosen_inputs(const ReportOptions& options) {
+    auto inputs = load_inputs(options.paths);
+    if (!options.look.published) {
+        std::erase_if(inputs.runs, [](const auto& run) { return run.result.source == results::Source::published; });
+        if (inputs.runs.empty()) {
+            throw Error(ExitCode::bad_input, "all these results are published ones, so --no-published leaves nothing.");
+        }
+        inputs.is_pair = inputs.is_pair && inputs.runs.size() == 2;
     }
-    if (!request.rows.empty() && format != "csv") {
-        throw Error(ExitCode::bad_input, fmt::format("--rows picks the rows of --format csv, not of {}.", format));
-    }
-    return format;
+    analysis::rename(inputs.runs, options.renames);
+    return inputs;
 }
 
-std::string rendered_report(const ReportRequest& request, const std::string& format, const Inputs& inputs) {
+analysis::Study chosen_study(const ReportOptions& options, const Inputs& inputs) {
+    auto study = inputs.study();
+    analysis::put_in_order(study, options.order);
+    return options.between.empty() ? std::move(study)
+                                   : analysis::study_between(study, options.between[0], options.between[1]);
+}
+
+std::string as_png(const std::string& svg) {
+    if (auto png = host::filter_through("rsvg-convert", svg)) {
+        return std::move(*png);
+    }
+    throw Error(
+        ExitCode::bad_input,
+        "a PNG needs the program rsvg-convert, which is not on the PATH. Install it (librsvg2-bin on Debian and "
+        "Ubuntu), or use --format svg, or the Save PNG button of the HTML page.");
+}
+
+std::string boards_text(const ReportOptions& options, const analysis::Study& study) {
+    const auto benchmark =
+        options.look.benchmark.empty() ? std::string(analysis::main_benchmark) : options.look.benchmark;
+    auto table = report::boards_table(study, benchmark, options.format == "csv");
+    if (table.rows.empty()) {
+        throw Error(
+            ExitCode::bad_input,
+            fmt::format("no GPU in these results has a figure for '{}'. Name another with --benchmark.", benchmark));
+    }
+    table.caption = options.look.title.empty() ? table.caption : options.look.title;
+    table.warnings = report::warnings_of(study);
+    std::erase_if(table.warnings, [](const auto& each) { return each.severity == results::Severity::note; });
+    std::ranges::move(report::citations_of(study), std::back_inserter(table.notes));
+    return options.format == "csv" ? report::csv_table(table) : report::markdown_table(table);
+}
+
+std::string rendered_report(const ReportOptions& options, const Inputs& inputs) {
+    const auto& format = options.format;
     if (format == "prometheus") {
         return report::prometheus_report(inputs.runs, {});
     }
-    if (format == "csv") {
-        const auto rows = request.rows == "headlines" ? report::CsvRows::headlines : report::CsvRows::all;
-        return request.rows == "pooled" ? report::pooled_csv_report(inputs.study())
-                                        : report::csv_report(inputs.runs, rows);
+    if (format == "csv" && !options.table && options.rows != "pooled") {
+        return report::csv_report(inputs.runs,
+                                  options.rows == "headlines" ? report::CsvRows::headlines : report::CsvRows::all);
     }
-    const auto study = inputs.study();
-    if (format == "svg") {
-        return report::svg_report(study, request.chart.empty() ? std::nullopt : std::optional(request.chart));
+    const auto study = chosen_study(options, inputs);
+    if (options.is_chart()) {
+        const auto svg = report::svg_charts(study, options.chart, options.look).front().svg;
+        return format == "png" ? as_png(svg) : svg;
     }
-    return format == "md" ? report::markdown_report(study) : report::html_report(inputs.runs, study);
+    return options.table     ? boards_text(options, study)
+           : format == "csv" ? report::pooled_csv_report(study)
+           : format == "md"  ? report::markdown_report(study, options.look)
+                             : report::html_report(inputs.runs, study, options.look);
 }
 
-ExitCode write_report(const ReportRequest& request) {
-    const auto format = report_format(request);
-    const bool is_text = format == "md" || format == "csv" || format == "prometheus";
-    if (request.output == "-" || (request.output.empty() && is_text)) {
-        print(rendered_report(request, format, load_inputs(request.paths)));
-        return ExitCode::done;
+void check_report_file(const host::Path& path) {
+    host::check_writable(path);
+    if (holds_result(path)) {
+        throw Error(ExitCode::bad_input, fmt::format("the report would replace the result {}. Choose another --output.",
+                                                     host::path_text(path)));
     }
-    const auto output = host::path_from(request.output.empty() ? "slotbench-report." + format : request.output);
-    host::check_writable(output);
-    if (holds_result(output)) {
-        throw Error(ExitCode::bad_input,
-                    fmt::format("the report would replace the result {}. Choose another --output.", request.output));
+}
+
+void save_report(const host::Path& path, std::string_view bytes) {
+    host::replace_file(path, bytes);
+    if (!host::is_stream(path)) {
+        print("Saved " + printable(host::path_text(std::filesystem::absolute(path).lexically_normal())) + "\n");
     }
-    const auto inputs = load_inputs(request.paths);
-    host::replace_file(output, rendered_report(request, format, inputs));
-    if (!host::is_stream(output)) {
-        print("Saved " + printable(host::path_text(std::filesystem::absolute(output).lexically_normal())) + "\n");
+}
+
+void save_charts(const ReportOptions& options) {
+    const auto inputs = chosen_inputs(options);
+    const auto folder = host::path_from(options.folder.empty() ? "slotbench-charts" : options.folder);
+    std::map<host::Path, std::string> files;
+    for (const auto& [name, svg] : report::svg_charts(chosen_study(options, inputs), options.chart, options.look)) {
+        files.emplace(folder / (file_name_from(name) + "." + options.format),
+                      options.format == "png" ? as_png(svg) : svg);
+    }
+    std::error_code ignored;  // check_writable names the cause
+    std::filesystem::create_directories(folder, ignored);
+    for (const auto& [path, bytes] : files) {
+        check_report_file(path);
+        save_report(path, bytes);
+    }
+}
+
+ExitCode write_report(ReportOptions options) {
+    options.settle();
+    const bool is_text = !options.is_chart() && options.format != "html";
+    if (options.chart == "all") {
+        save_charts(options);
+    } else if (options.output == "-" || (options.output.empty() && is_text)) {
+        print(rendered_report(options, chosen_inputs(options)));
+    } else {
+        const auto output =
+            host::path_from(options.output.empty() ? "slotbench-report." + options.format : options.output);
+        check_report_file(output);
+        save_report(output, rendered_report(options, chosen_inputs(options)));
     }
     return ExitCode::done;
 }
@@ -80,30 +132,11 @@ ExitCode write_report(const ReportRequest& request) {
 }  // namespace
 
 void add_report_command(CLI::App& app, Action& action) {
-    const auto request = std::make_shared<ReportRequest>();
+    const auto options = std::make_shared<ReportOptions>();
     auto* command =
         app.add_subcommand("report", "Make a page, a chart, a forum post or a spreadsheet of saved results");
-    command->add_option("PATH", request->paths, "Result files, or folders to search")->required();
-    command->add_option("--format", request->format, "Default: as the name of --output ends, else html")
-        ->transform(CLI::IsMember({"html", "svg", "md", "csv", "prometheus"}, CLI::ignore_case));
-    command
-        ->add_option("--rows", request->rows,
-                     "For csv: headlines and curves (the default), headlines alone, or their means over repeated runs")
-        ->transform(CLI::IsMember({"all", "headlines", "pooled"}, CLI::ignore_case));
-    command
-        ->add_option("--chart", request->chart,
-                     "The chart for svg: slots (the default), standing, probes, path, a benchmark's name, or "
-                     "cpu-time-upload, -download or -net")
-        ->type_name("NAME")
-        ->check(not_blank());
-    command
-        ->add_option(
-            "--output", request->output,
-            "Write here; - is stdout (default: slotbench-report.html or .svg; stdout for md, csv and prometheus)")
-        ->type_name("FILE")
-        ->check(not_blank())
-        ->transform(stdout_as_dash());
-    command->callback([request, &action] { action = [request] { return write_report(*request); }; });
+    add_report_options(*command, *options);
+    command->callback([options, &action] { action = [options] { return write_report(*options); }; });
 }
 
 }  // namespace slotbench::cli

@@ -16,8 +16,11 @@ Findings worded(const analysis::Findings& findings, bool name_slots) {
     return texts;
 }
 
-Findings group_findings(const analysis::Group& group) {
-    return worded(analysis::findings_of(group), group.pools.size() > 1);
+Findings group_findings(const analysis::Group& group, bool with_published) {
+    auto findings = analysis::findings_of(group);
+    std::erase_if(findings,
+                  [&](const auto& each) { return !with_published && each.topic == analysis::Topic::standing; });
+    return worded(findings, group.pools.size() > 1);
 }
 
 std::string findings_text(const Terminal& terminal, const Findings& findings) {

@@ -16,18 +16,34 @@ std::string html_element(std::string_view tag, std::string_view classes, std::st
 /// `markup` is not escaped. Nothing is made of nothing.
 std::string html_wrapper(std::string_view tag, std::string_view classes, const std::string& markup);
 
-std::string html_warnings(const Warnings& warnings);
+/// Very long tables are cut, and say so.
 std::string html_table(const Table& table);
 
 /// A table that opens on a click.
 std::string html_folded_table(Table table);
 
-/// `subject` stands above the statement unless it is empty.
-std::string html_finding(const Finding& finding, std::string_view classes, std::string_view subject = "");
+std::string html_findings(std::span<const Finding> findings);
 
 enum class ChartWidth { full, half, third };
 
-/// A full or half figure holds a second drawing for phones, where the first would be too small to read.
+/// A full or half chart holds a second drawing for phones, where the first would be too small to read.
 std::string html_chart(const Chart& chart, ChartWidth size);
+
+/// The charts that have a place on the page, but for the lead, with the main ones first and larger.
+std::string html_charts(const std::vector<Chart>& charts);
+
+/// Every page has this hierarchy: the answer, the warnings, one lead picture, the contents, and then the detail.
+struct Page {
+    std::string topic;
+    std::string title;
+    std::string answer;
+    results::Verdict verdict = results::Verdict::unknown;
+    Warnings warnings;
+    std::string lead_markup;
+    std::vector<std::pair<std::string, std::string>> sections;  ///< a heading and its markup; empty ones are left out
+    std::vector<std::string> credits;
+};
+
+std::string html_page(const Page& page, const Look& look);
 
 }  // namespace slotbench::report

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "report/escaping.hpp"
+#include "slotbench/report/answers.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/formats.hpp"
 #include "slotbench/report/tables.hpp"
@@ -16,6 +17,16 @@ std::string markdown_row(const Row& row) {
     }
     return text + "\n";
 }
+
+std::string markdown_warnings(const Warnings& warnings) {
+    std::string text;
+    for (const auto& warning : warnings) {
+        text += fmt::format("> **{}:** {}\n\n", severity_word(warning.severity), escape_markdown(warning.message));
+    }
+    return text;
+}
+
+}  // namespace
 
 std::string markdown_table(const Table& table) {
     auto text = "### " + escape_markdown(table.caption) + "\n\n";
@@ -33,19 +44,16 @@ std::string markdown_table(const Table& table) {
     for (const auto& note : table.notes) {
         text += escape_markdown(note) + "\n\n";
     }
-    return text;
+    return text + markdown_warnings(table.warnings);
 }
 
-}  // namespace
-
-std::string markdown_report(const analysis::Study& study) {
-    std::string text;
+std::string markdown_report(const analysis::Study& study, const Look& look) {
+    auto text = (look.title.empty() ? "" : "# " + escape_markdown(look.title) + "\n\n") +
+                (study.size() > 1 ? escape_markdown(answer_of(study)) + "\n\n" : "");
     for (const auto& group : study) {
         text += "## " + escape_markdown(group_heading(group)) + "\n\n";
-        for (const auto& warning : warnings_of(group)) {
-            text += fmt::format("> **{}:** {}\n\n", severity_word(warning.severity), escape_markdown(warning.message));
-        }
-        const auto findings = group_findings(group);
+        text += markdown_warnings(warnings_of(group));
+        const auto findings = group_findings(group, look.published);
         for (const auto& finding : findings) {
             text += fmt::format("- **{}** {}\n", escape_markdown(finding.statement), escape_markdown(finding.evidence));
         }

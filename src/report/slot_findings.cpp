@@ -83,16 +83,17 @@ Finding upload_finding(const analysis::Pool& pool, const analysis::Figure& best)
     if (slot.attachment == results::Attachment::thunderbolt) {
         return Finding{"upload", statement + ".", evidence + ". What the Thunderbolt cable allows cannot be read."};
     }
-    const auto path = analysis::ceiling_of(pool.result()).gb_per_s();
+    const auto ceiling = analysis::ceiling_of(pool.result());
+    const auto path = analysis::expected_gb_per_s(ceiling);
     if (path) {
-        statement += fmt::format("; the path allows {}", time_per_gib(*path));
-        evidence += fmt::format(", {} of the {} GB/s that the path carries before packet headers",
+        statement += fmt::format("; a healthy {} link takes about {}", format_link(ceiling), time_per_gib(*path));
+        evidence += fmt::format(", {} of the {} GB/s that such a link carries after packet headers",
                                 format_percent(best.value / *path), format_value(*path));
     }
     const auto card_link = slot.link.card_max;
-    if (const double card = card_link.gb_per_s().value_or(0); card > path.value_or(0)) {
+    if (const double card = analysis::expected_gb_per_s(card_link).value_or(0); card > path.value_or(0)) {
         statement += fmt::format(", and the card's own link {}", time_per_gib(card));
-        evidence += fmt::format(". The card can do {}, or {} GB/s", format_link(card_link), format_value(card));
+        evidence += fmt::format(". The card can do {}, or about {} GB/s", format_link(card_link), format_value(card));
     } else if (card > 0) {
         evidence += fmt::format(". The card's own link ({}) would carry no more", format_link(card_link));
     }

@@ -119,7 +119,7 @@ def test_one_board_under_two_machine_ids_gets_a_hint_and_like_machines_none(tmp_
 
 def test_no_ceiling_is_claimed_for_a_thunderbolt_cable(tmp_path):
     text = words(save(tmp_path / "one.json", in_slot(full("dock", 1), attachment="thunderbolt")))
-    assert "ms per GiB" in text and "path allows" not in text
+    assert "ms per GiB" in text and "link takes about" not in text
 
 
 def test_damaged_data_is_found_on_the_last_of_many_gpus(tmp_path):

@@ -16,10 +16,11 @@ def label(*arguments, code=0):
 def test_only_the_names_change(tmp_path):
     result = {**full(), "seed": 2 ** 64 - 1, "from_a_later_release": {"kept": [1, 0.1, None]}}
     file = save(tmp_path / "one.json", result)
+    file.chmod(0o640)
     label(file, "--slot", 'top "x16" <b>', "--platform", "Büro")
     result["slot"]["label"], result["platform"]["name"] = 'top "x16" <b>', "Büro"
     assert json.loads(file.read_text("utf-8")) == result
-    assert list(tmp_path.iterdir()) == [file]
+    assert list(tmp_path.iterdir()) == [file] and file.stat().st_mode & 0o777 == 0o640
 
 
 @pytest.mark.parametrize("second, cause", [("{", "two.json"), (json.dumps(net()), "no slot"), (None, "two.json")])

@@ -67,16 +67,19 @@ def hostile(tmp_path_factory):
 def test_the_page_has_its_findings_first_and_then_every_chart(slots):
     text = Page(report(slots)).text
     places = [text.index(part) for part in (
-        "costs you 920 ns", "What the slot costs", "GPU latency to host memory", "GPU read bandwidth from host memory",
-        "GPU side against CPU side", "The path to the GPU", "Latency under load", "Latency of single reads",
-        "Upload by the copy engine", "Transfer rate over time", "CPU time of uploads", "real, worse", "Machine facts")]
+        "costs you 920 ns", "What the slot costs", "Contents", "GPU latency to host memory",
+        "GPU read bandwidth from host memory", "Copies to the GPU", "GPU side against CPU side", "The path to the GPU",
+        "Latency under load", "Latency of single reads", "Transfer rate over time", "CPU time of uploads",
+        "real, worse", "Machine facts")]
     assert places == sorted(places)
     assert "there is only one queue" in text
 
 
 def test_the_page_refers_to_nothing_outside_itself(slots):
     text = report(slots, PUBLISHED)
-    assert not Page(text).attributes & {"src", "href", "xlink:href", "srcset"}
+    assert not Page(text).attributes & {"src", "xlink:href", "srcset"}
+    targets = re.findall(r'href="([^"]*)"', text)
+    assert targets and all(target.startswith("#") and f'id="{target[1:]}"' in text for target in targets)
     assert "url(" not in text and "@import" not in text and str(slots) not in text
 
 

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import xml.etree.ElementTree as xml
 
 import pytest
 
@@ -15,7 +16,14 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shuti
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
 
 INSPECTOR = """
-function inspect(frame) {
+async function saved(view, button) {
+  const link = await new Promise(clicked => {
+    view.HTMLAnchorElement.prototype.click = function () { clicked(this); };
+    button.click();
+  });
+  return {name: link.download, start: link.href.slice(0, 40), blob: view.lastBlob && await view.lastBlob.text()};
+}
+async function inspect(frame) {
   const page = frame.contentDocument, view = frame.contentWindow;
   const charts = [...page.querySelectorAll("svg")].filter(svg => svg.getBoundingClientRect().width > 0);
   const clipped = [], overlapping = [];
@@ -34,11 +42,18 @@ function inspect(frame) {
   }
   charts[0].querySelector(".tip rect").dispatchEvent(new view.PointerEvent("pointermove", {bubbles: true}));
   const tip = page.getElementById("tip"), style = view.getComputedStyle(page.body);
-  return {figures: page.querySelectorAll("figure").length, charts: charts.length, clipped, overlapping, smallest,
+  const makeUrl = view.URL.createObjectURL;
+  view.URL.createObjectURL = blob => makeUrl(view.lastBlob = blob);
+  const [pngButton, svgButton] = page.querySelectorAll("figure button");
+  const png = await saved(view, pngButton), svg = await saved(view, svgButton);
+  return {png, svg, figures: page.querySelectorAll("figure").length, charts: charts.length,
+          clipped, overlapping, smallest,
           overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth, title: page.title,
           tip: tip.hidden ? null : tip.textContent, ink: style.color, paper: style.backgroundColor};
 }
-onload = () => { document.body.textContent = JSON.stringify([...document.querySelectorAll("iframe")].map(inspect)); };
+onload = async () => {
+  document.body.textContent = JSON.stringify(await Promise.all([...document.querySelectorAll("iframe")].map(inspect)));
+};
 """
 
 
@@ -54,6 +69,7 @@ def views(tmp_path_factory):
     done = subprocess.run(
         [CHROMIUM, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", f"--user-data-dir={folder / 'profile'}", "--dump-dom",
+         "--virtual-time-budget=20000",
          *(["--no-sandbox"] if os.geteuid() == 0 else []), (folder / "frames.html").as_uri()],
         capture_output=True, encoding="utf-8", timeout=300, check=True)
     return json.loads(html.unescape(re.search(r"<body>(.*)</body>", done.stdout, re.S)[1]))
@@ -79,3 +95,11 @@ def test_pointing_at_a_bar_shows_its_values_as_text(views):
 def test_the_colours_follow_the_readers_scheme(views):
     light, dark = ((luminance(view["paper"]) + 0.05) / (luminance(view["ink"]) + 0.05) for view in views)
     assert light > 7 and 1 / dark > 7
+
+
+def test_the_buttons_save_a_chart_in_the_colours_shown(views):
+    for view, is_dark in zip(views, (False, True)):
+        assert (view["png"]["name"], view["svg"]["name"]) == ("slots.png", "slots.svg")
+        assert view["png"]["start"].startswith("data:image/png;base64,iVBORw0KGgo")
+        text = " ".join(xml.fromstring(view["svg"]["blob"]).itertext())
+        assert "What the slot costs" in text and "+920" in text and ("for a dark theme" in text) == is_dark

@@ -33,7 +33,7 @@ void render_every_way(std::span<const analysis::Run> runs) {
     report::csv_report(runs);
     report::prometheus_report(runs, {});
     try {
-        report::svg_report(study, std::nullopt);
+        report::svg_charts(study, "all");
     } catch (const Error&) {
         return;  // There was nothing to draw.
     }

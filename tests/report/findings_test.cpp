@@ -119,7 +119,8 @@ TEST(Findings, SetUploadsAgainstThePathAndTheCard) {
                         {made_up_benchmark("upload-cpu", 2, "GB/s"), made_up_benchmark("upload-dma", 3.2, "GB/s")});
     EXPECT_THAT(finding_among({run}, "upload"), HasSubstr("Uploads take 335.5 ms per GiB. upload-dma"));
     run.result.slot->link = {.best = {16, 16}, .card_max = {16, 16}, .narrowest = {8, 4}};
-    EXPECT_THAT(finding_among({run}, "upload"), HasSubstr("the path allows 272.6 ms, and the card's own link 34.1 ms"));
+    EXPECT_THAT(finding_among({run}, "upload"),
+                HasSubstr("Gen3 x4 link takes about 317.2 ms, and the card's own link 39.7 ms"));
 }
 
 TEST(Findings, AreNotDrawnFromAResultThatCrossedNoLink) {

@@ -27,7 +27,7 @@ Finding rank_finding(const analysis::Finding& finding);
 /// With `name_slots`, a finding of one slot begins with its label.
 Findings worded(const analysis::Findings& findings, bool name_slots);
 
-Findings group_findings(const analysis::Group& group);
+Findings group_findings(const analysis::Group& group, bool with_published = true);
 
 /// Wrapped for a terminal, a paragraph each.
 std::string findings_text(const Terminal& terminal, const Findings& findings);

@@ -1,21 +1,48 @@
 #pragma once
 
-#include <optional>
+#include <cstddef>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "slotbench/analysis/study.hpp"
+#include "slotbench/report/tables.hpp"
 
 namespace slotbench::report {
 
-/// One page that needs no other file and no network. `study` is that of `runs`, of which there is at least one.
-std::string html_report(std::span<const analysis::Run> runs, const analysis::Study& study);
+enum class Theme { automatic, light, dark };
 
-/// One standalone chart: the one named, or else the most telling. Throws Error(bad_input), with the names that there
-/// are, if the results do not give it.
-std::string svg_report(const analysis::Study& study, const std::optional<std::string>& chart_name);
+/// The author's choices. None of them changes a figure.
+struct Look {
+    std::string title;  ///< empty for the report's own
+    Theme theme = Theme::automatic;
+    std::size_t width_px = 0;   ///< of a chart's file; 0 for the default
+    std::size_t height_px = 0;  ///< 0 for as much as it needs
+    bool linear = false;
+    bool bands = true;
+    bool published = true;
+    bool keeps_order = false;  ///< the groups are in the author's order, so bars are not ranked
+    std::string benchmark;     ///< of the chart by date; empty for the main one
+};
+
+/// One page that needs no other file and no network. `study` is that of `runs`, of which there is at least one.
+std::string html_report(std::span<const analysis::Run> runs, const analysis::Study& study, const Look& look = {});
+
+struct ChartFile {
+    std::string name;
+    std::string svg;
+};
+
+/// Standalone charts: the one named, the most telling if the name is empty, or every one for "all". Throws
+/// Error(bad_input), with the names that there are, if the results do not give it.
+std::vector<ChartFile> svg_charts(const analysis::Study& study, const std::string& name, const Look& look = {});
 
 /// Findings, tables and machine facts, for a forum post.
-std::string markdown_report(const analysis::Study& study);
+std::string markdown_report(const analysis::Study& study, const Look& look = {});
+
+std::string markdown_table(const Table& table);
+
+/// The heading and the rows alone.
+std::string csv_table(const Table& table);
 
 }  // namespace slotbench::report

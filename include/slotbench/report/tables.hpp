@@ -38,6 +38,10 @@ Table headline_table(const analysis::Pool& pool, bool brief = false);
 /// The differences of a group, or its headlines where it has nothing to compare.
 std::vector<Table> main_tables(const analysis::Group& group, std::size_t most = SIZE_MAX);
 
+/// A row for each board and a column for each slot, with one benchmark's headline and its change from the baseline
+/// slot. With `bare_numbers`, for a spreadsheet, the changes and the unit have columns of their own.
+Table boards_table(std::span<const analysis::Group> groups, const std::string& benchmark, bool bare_numbers);
+
 /// A column for each of the first few pools; facts that none of them recorded are left out.
 Table facts_table(const analysis::Group& group);
 

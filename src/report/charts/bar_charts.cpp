@@ -1,10 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "report/charts/charts.hpp"
+#include "slotbench/analysis/chipset_chains.hpp"
+#include "slotbench/analysis/findings.hpp"
 #include "slotbench/analysis/identity.hpp"
+#include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/analysis/study.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/wording.hpp"
@@ -12,7 +16,7 @@
 namespace slotbench::report {
 namespace {
 
-constexpr std::size_t most_bars = 16;
+constexpr std::size_t most_bars = 24;
 
 enum BarStyle : std::size_t { baseline_style, chipset_style, alone_style, other_slot_style, cpu_side_style = 7 };
 
@@ -41,6 +45,9 @@ Bar stacked_bar(const analysis::Group& group, const analysis::Comparison& compar
     const auto& result = comparison.other->result();
     const bool chipset = analysis::shows_whole_chipset(comparison);
     auto bar = plain_bar(*latency.other, group.title, marked(comparison_heading(comparison), result), baseline_style);
+    if (analysis::degraded_link(result) || analysis::degraded_link(comparison.baseline->result())) {
+        bar.remark += ", on a degraded link";
+    }
     bar.parts = {
         {latency.baseline->value, baseline_style, bar_part_text(*latency.baseline)},
         {latency.delta, chipset ? chipset_style : other_slot_style,
@@ -72,7 +79,7 @@ void add_slot_bars(const analysis::Group& group, std::vector<Bar>& bars) {
     }
     const bool one_machine =
         analysis::machine_of(group.pools.front().result()) == analysis::machine_of(group.pools.back().result());
-    for (const auto& [pool, latency, label, style] : traces_of({&group, 1}, is_main_latency)) {
+    for (const auto& [pool, latency, label, style, dash] : traces_of({&group, 1}, is_main_latency)) {
         if (!shown.contains(pool) || latency->doubt != nullptr) {
             const auto name = one_machine ? group.title : analysis::platform_name(pool->result());
             bars.push_back(plain_bar(*latency, name, label, alone_style));
@@ -80,10 +87,13 @@ void add_slot_bars(const analysis::Group& group, std::vector<Bar>& bars) {
     }
 }
 
-std::vector<Bar> slot_bars(Groups groups) {
+std::vector<Bar> slot_bars(Groups groups, bool keeps_order) {
     std::vector<Bar> bars;
     for (const auto& group : groups) {
         add_slot_bars(group, bars);
+    }
+    if (keeps_order) {
+        return bars;
     }
     // Among the user's own the costliest slots lead, as a long list is cut; published boards rank from the quickest.
     std::ranges::stable_sort(bars, {}, [](const Bar& bar) {
@@ -132,42 +142,90 @@ Chart slot_bars_chart(std::string name, std::vector<Bar> bars, Groups credited) 
     return bar_chart(std::move(chart), std::move(plot));
 }
 
-}  // namespace
-
-Chart slots_chart(Groups groups) {
-    return slot_bars_chart("slots", slot_bars(groups), groups);
+Chart paired_chart(Chart chart, Groups groups, std::string_view cpu_benchmark, const char* cpu_words) {
+    BarPlot plot{"latency in ns; lower is better",
+                 {{baseline_style, "GPU reads host memory"}, {cpu_side_style, cpu_words}}};
+    for (const auto& trace : traces_of(groups, is_main_latency)) {
+        if (const auto* cpu_side = trace.pool->find(cpu_benchmark); cpu_side != nullptr && cpu_side->unit() == "ns") {
+            plot.bars.push_back(plain_bar(*trace.figure, trace.label, "", baseline_style));
+            plot.bars.emplace_back(plain_bar(*cpu_side, cpu_words, "", cpu_side_style)).label.clear();
+            chart.credit(*trace.pool);
+        }
+    }
+    return bar_chart(std::move(chart), std::move(plot));
 }
 
-Chart standing_chart(Groups groups) {
-    auto bars = slot_bars(groups);
-    const auto published = slot_bars(analysis::published_study());
+}  // namespace
+
+Chart slots_chart(Groups groups, const Look& look) {
+    return slot_bars_chart("slots", slot_bars(groups, look.keeps_order), groups);
+}
+
+Chart standing_chart(Groups groups, const Look& look) {
+    auto bars = slot_bars(groups, look.keeps_order);
+    const auto published = slot_bars(analysis::published_study(), false);
     const auto is_comparable = [](const Trace& trace) {
         return analysis::crosses_pcie(trace.pool->result()) && trace.figure->doubt == nullptr;
     };
-    if (bars.empty() || bars.back().published || bars.size() + published.size() > most_bars ||
+    if (!look.published || bars.empty() || std::ranges::any_of(bars, &Bar::published) ||
+        bars.size() + published.size() > most_bars ||
         std::ranges::none_of(traces_of(groups, is_main_latency), is_comparable)) {
         return {};
     }
     bars.insert(bars.end(), published.begin(), published.end());
-    const bool has_own_cost = bars.front().parts.size() > 1;
     auto chart = slot_bars_chart("standing", std::move(bars), analysis::published_study());
-    chart.title = has_own_cost ? chart.title : "Beside the published boards";
+    chart.title = "Beside the published boards";
+    const auto is_ranked = [](const analysis::Group& group) {
+        return std::ranges::count(analysis::findings_of(group), analysis::Topic::standing, &analysis::Finding::topic) >
+                   0 &&
+               group.pools.front().result().device;
+    };
+    chart.prominence = std::ranges::any_of(groups, is_ranked) ? Prominence::diagram : Prominence::on_request;
     chart.caption += " The published boards had another GPU and another tool, and are a rough guide.";
     return chart;
 }
 
-Chart probes_chart(Groups groups) {
-    Chart chart{"probes", "GPU side against CPU side", "Two independent probes, one from each end of the link.",
-                Prominence::diagram};
-    BarPlot plot{.axis_title = "latency in ns; lower is better"};
-    for (const auto& [pool, gpu_side, label, style] : traces_of(groups, is_main_latency)) {
-        if (const auto* cpu_side = pool->find("cpu-vram-latency"); cpu_side != nullptr && cpu_side->unit() == "ns") {
-            plot.bars.push_back(plain_bar(*gpu_side, label, "GPU reads host memory", baseline_style));
-            plot.bars.push_back(plain_bar(*cpu_side, label, "CPU reads VRAM", cpu_side_style));
-            chart.credit(*pool);
+Chart second_chip_chart(Groups groups) {
+    Chart chart{"second-chip", "What a second chipset chip costs",
+                "The latency that the chipset adds to the CPU's own slot.", Prominence::diagram};
+    BarPlot plot{"added latency in ns; lower is better",
+                 {{chipset_style, "the first chip"}, {other_slot_style, "the second chip"}}};
+    for (const auto& [one, two] : analysis::chipset_chains(groups)) {
+        const double second = two.latency->delta - one.latency->delta;
+        const auto margin = std::hypot(one.latency->half_width.value_or(0), two.latency->half_width.value_or(0));
+        const auto second_text =
+            format_signed(rounded_within(second, margin)) + (margin > 0 ? " ± " + format_margin(margin) : "");
+        for (const auto* side : {&one, &two}) {
+            const auto& [group, comparison, latency] = *side;
+            auto& bar = plot.bars.emplace_back(
+                Bar{group->title,
+                    marked(comparison->other_label, comparison->other->result()),
+                    {{one.latency->delta, chipset_style,
+                      format_signed(rounded_within(one.latency->delta, one.latency->half_width))}},
+                    amount_changed(*latency)});
+            bar.published = latency->other->published;
+            bar.tip = fmt::format("{}, {}: {}", bar.label, bar.remark, delta_text(*latency));
+            chart.credit(*comparison->other);
+        }
+        plot.bars.back().parts.push_back({second, other_slot_style, second_text});
+        if (one.group != two.group) {
+            chart.caption += fmt::format(" The first chip of {} is taken to cost what it does on {}.", two.group->title,
+                                         one.group->title);
         }
     }
     return bar_chart(std::move(chart), std::move(plot));
+}
+
+Chart probes_chart(Groups groups) {
+    return paired_chart(
+        {"probes", "GPU side against CPU side", "The same link, timed from each of its ends.", Prominence::diagram},
+        groups, "cpu-vram-latency", "CPU reads VRAM");
+}
+
+Chart latency_pairs_chart(Groups groups) {
+    return paired_chart({"latency-pairs", "Host memory, from the GPU and from the CPU",
+                         "The CPU crosses no link, so the gap is what the slot and the GPU add.", Prominence::diagram},
+                        groups, "cpu-host-latency", "CPU reads host memory");
 }
 
 Chart headline_chart(const std::vector<Trace>& traces) {
@@ -178,7 +236,7 @@ Chart headline_chart(const std::vector<Trace>& traces) {
                 Prominence::on_request};
     BarPlot plot{fmt::format("{}; {} is better", first.unit(), first.lower_is_better() ? "lower" : "higher")};
     for (const auto& trace : traces) {
-        plot.bars.push_back(plain_bar(*trace.figure, trace.label, "", baseline_style));
+        plot.bars.push_back(plain_bar(*trace.figure, trace.label, "", trace.style));
         chart.credit(*trace.pool);
     }
     return bar_chart(std::move(chart), std::move(plot));

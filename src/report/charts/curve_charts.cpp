@@ -1,9 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
 
 #include "report/charts/charts.hpp"
+#include "slotbench/analysis/findings.hpp"
 #include "slotbench/analysis/identity.hpp"
+#include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/analysis/study.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/wording.hpp"
@@ -13,22 +18,48 @@ namespace {
 
 using analysis::Figure;
 
-Series curve_series(const Trace& trace) {
-    Series series{trace.label, trace.style, trace.figure->published};
-    for (const auto& point : analysis::curve_of(*trace.figure)) {
-        series.points.push_back(
-            {analysis::position_of(point).value_or(0), point.value.value_or(0), point.range ? point.range : point.ci95,
-             fmt::format("{} at {}: {}{}", trace.label, position_text(point), format_point(point, trace.figure->unit()),
-                         point.cold == true ? ", cold" : ""),
-             point.cold == true});
+/// Past the link's peak, more load moves less data, and a line through those points would double back.
+void leave_saturation_off_the_line(Series& series) {
+    double lowest_beyond = std::numeric_limits<double>::infinity();
+    for (auto point = series.points.rbegin(); point != series.points.rend(); ++point) {
+        point->off_the_line = point->y > 1.1 * lowest_beyond;
+        lowest_beyond = std::min(lowest_beyond, point->y);
     }
-    return series;
+}
+
+/// A curve by buffer size is read by its plateaus, and one by message size by where it ends.
+std::vector<Mark> marks_of(const Figure& figure, const std::vector<results::Point>& curve) {
+    std::vector<Mark> marks;
+    if (figure.spec().axis == results::Axis::buffer_size) {
+        for (const auto& [first, last, value] : analysis::plateaus_of(curve)) {
+            marks.push_back(
+                {std::sqrt(static_cast<double>(first) * static_cast<double>(last)), value, format_value(value)});
+        }
+    } else if (figure.spec().axis == results::Axis::message_size && !figure.lower_is_better() && !curve.empty()) {
+        const double value = curve.back().value.value_or(0);
+        marks.push_back({analysis::position_of(curve.back()).value_or(0), value, format_value(value)});
+    }
+    return marks;
+}
+
+void add_link_limits(const std::vector<Trace>& traces, CurvePlot& plot, Chart& chart) {
+    constexpr std::size_t most_limits = 3;
+    for (const auto& trace : traces) {
+        const auto link = analysis::ceiling_of(trace.pool->result());
+        const auto use = trace.figure->spec().link_use;
+        const double rate = link.gb_per_s().value_or(0) * (use == results::LinkUse::both_ways ? 2 : 1);
+        if (rate > 0 && use != results::LinkUse::none && trace.figure->unit() == "GB/s" &&
+            plot.limits.size() < most_limits && std::ranges::count(plot.limits, rate, &Mark::y) == 0) {
+            plot.limits.push_back({0, rate, fmt::format("{} limit: {}", format_link(link), format_value(rate))});
+        }
+    }
+    chart.caption += plot.limits.empty() ? "" : " A link's limit includes packet headers, so no copy reaches it.";
 }
 
 /// Of the newest run: bins differ from run to run, and cannot be added.
 Series histogram_series(const Trace& trace) {
     const auto& entry = *trace.figure->entries.back();
-    Series series{trace.label, trace.style};
+    Series series{trace.label, trace.style, false, trace.dash};
     if (const auto& percentiles = entry.percentiles) {
         series.label +=
             fmt::format(": median {}, p99 {}", format_value(percentiles->p50), format_value(percentiles->p99));
@@ -52,7 +83,7 @@ Series histogram_series(const Trace& trace) {
 }
 
 Series cpu_time_series(const Trace& trace) {
-    Series series{trace.label, trace.style};
+    Series series{trace.label, trace.style, false, trace.dash};
     for (const auto& point : analysis::curve_of(*trace.figure)) {
         const auto cost = point.net.value_or(results::NetCost{});
         const auto sender = cost.sender_cpu_us_per_kib;
@@ -70,25 +101,8 @@ Series cpu_time_series(const Trace& trace) {
     return series;
 }
 
-template <class Make>
-std::vector<Series> series_from(const std::vector<Trace>& traces, Make make, Chart& chart) {
-    std::vector<Series> all;
-    for (const auto& trace : traces) {
-        auto series = make(trace);
-        if (!series.points.empty() && all.size() == series_styles) {
-            chart.caption += fmt::format(" Only the first {} curves are shown.", series_styles);
-            break;
-        }
-        if (!series.points.empty()) {
-            all.push_back(std::move(series));
-            chart.credit(*trace.pool);
-        }
-    }
-    return all;
-}
-
 /// What helps to read a curve: the same test in VRAM, or the published interconnects.
-void add_references(const std::vector<Trace>& traces, CurvePlot& plot, Chart& chart) {
+void add_references(const std::vector<Trace>& traces, const Look& look, CurvePlot& plot, Chart& chart) {
     const auto& first = traces.front();
     const auto& name = first.figure->key.name;
     const auto add = [&](const Trace& trace) {
@@ -108,7 +122,7 @@ void add_references(const std::vector<Trace>& traces, CurvePlot& plot, Chart& ch
     if (std::ranges::all_of(traces, is_of_first_gpu)) {
         add({first.pool, first.pool->find(results::spec_of(name).control), "VRAM, as the control", series_styles - 1});
     }
-    if (std::ranges::none_of(traces, [](const Trace& trace) { return trace.figure->published; })) {
+    if (look.published && std::ranges::none_of(traces, [](const Trace& trace) { return trace.figure->published; })) {
         auto style = series_styles;
         for (const auto& group : analysis::published_study()) {
             if (const auto& pool = group.pools.front(); !pool.result().device) {
@@ -151,13 +165,13 @@ void choose_axes(const Figure& figure, CurvePlot& plot) {
                     plot.y_scale == Scale::linear ? "" : ", log scale", figure.lower_is_better() ? "lower" : "higher");
 }
 
-std::string curve_caption(const results::BenchmarkSpec& spec, const CurvePlot& plot) {
+std::string curve_caption(const results::BenchmarkSpec& spec, const CurvePlot& plot, const Look& look) {
     bool intervals = false;
     bool ranges = false;
     bool cold = false;
     for (const auto& series : plot.series) {
         for (const auto& point : series.points) {
-            (series.is_reference ? ranges : intervals) |= point.interval.has_value();
+            (series.is_reference ? ranges : intervals) |= look.bands && point.interval;
             cold |= point.hollow;
         }
     }
@@ -165,26 +179,103 @@ std::string curve_caption(const results::BenchmarkSpec& spec, const CurvePlot& p
         "{}{}{}{}", spec.counts_cache_hits ? " Small buffers give cache hits, not link speed." : "",
         intervals ? " Bands are 95 % intervals." : "",
         ranges && spec.family == results::Family::net ? " A published band is the range that was given." : "",
-        cold ? " Open markers were timed cold." : "");
+        cold ? " Open markers were timed without warming the caches." : "");
+}
+
+/// Each slot keeps its colour, and each way of copying has its dashes. Of many slots only the first way is shown.
+std::vector<Trace> family_traces(Groups groups, results::Family family) {
+    constexpr std::size_t most_for_all_ways = 9;
+    auto traces = traces_of(
+        groups, [&](const Figure& figure) { return figure.spec().family == family && !figure.lower_is_better(); });
+    std::set<int> ways;
+    for (const auto& trace : traces) {
+        ways.insert(trace.figure->spec().page_order);
+    }
+    const auto way_of = [&](const Trace& trace) {
+        return static_cast<std::size_t>(std::distance(ways.begin(), ways.find(trace.figure->spec().page_order)));
+    };
+    const bool shows_all = traces.size() <= most_for_all_ways && (groups.size() == 1 || family == results::Family::net);
+    std::erase_if(traces, [&](const Trace& trace) { return !shows_all && way_of(trace) > 0; });
+    for (auto& trace : traces) {
+        trace.label += ", " + trace.figure->key.name;
+        trace.dash = shows_all ? way_of(trace) : trace.dash;
+    }
+    return traces;
 }
 
 }  // namespace
 
-Chart curve_chart(const std::vector<Trace>& traces) {
+Series curve_series(const Trace& trace) {
+    const auto curve = analysis::curve_of(*trace.figure);
+    Series series{trace.label, trace.style, trace.figure->published, trace.dash, {}, marks_of(*trace.figure, curve)};
+    // Two runs give an interval so wide that it would hide the curve. It stays in the tip.
+    const bool has_band = trace.figure->independent_runs != 2;
+    for (const auto& point : curve) {
+        series.points.push_back(
+            {analysis::position_of(point).value_or(0), point.value.value_or(0),
+             point.range ? point.range
+             : has_band  ? point.ci95
+                         : std::nullopt,
+             fmt::format("{} at {}: {}{}", trace.label, position_text(point), format_point(point, trace.figure->unit()),
+                         point.cold == true ? ", cold" : ""),
+             point.cold == true});
+    }
+    if (trace.figure->spec().axis == results::Axis::link_load) {
+        leave_saturation_off_the_line(series);
+    }
+    return series;
+}
+
+std::vector<Series> series_from(const std::vector<Trace>& traces, const std::function<Series(const Trace&)>& make,
+                                Chart& chart) {
+    constexpr std::size_t most_series = 12;
+    std::vector<Series> all;
+    for (const auto& trace : traces) {
+        auto series = make(trace);
+        if (!series.points.empty() && all.size() == most_series) {
+            chart.caption += fmt::format(" Only the first {} curves are shown.", most_series);
+            break;
+        }
+        if (!series.points.empty()) {
+            all.push_back(std::move(series));
+            chart.credit(*trace.pool);
+        }
+    }
+    return all;
+}
+
+Chart curve_chart(const std::vector<Trace>& traces, const Look& look) {
     const auto& first = *traces.front().figure;
     const auto& spec = results::spec_of(first.key.name);
     const bool is_main = !spec.control.empty() || spec.family == results::Family::net;
     Chart chart{first.key.name, benchmark_title(first.key.name), first.key.name + ".",
-                is_main ? Prominence::main : Prominence::detail};
+                is_main                                ? Prominence::main
+                : spec.family == results::Family::none ? Prominence::detail
+                                                       : Prominence::on_request};
     CurvePlot plot{.series = series_from(traces, curve_series, chart)};
     if (plot.empty()) {
         plot = {first.unit() + ", log scale", "% of all, log scale", Scale::logarithmic, Scale::logarithmic, true};
         plot.series = series_from(traces, histogram_series, chart);
         chart.caption += " A histogram of single events.";
     } else {
-        add_references(traces, plot, chart);
+        add_references(traces, look, plot, chart);
         choose_axes(first, plot);
-        chart.caption += curve_caption(spec, plot);
+        chart.caption += curve_caption(spec, plot, look);
+        add_link_limits(traces, plot, chart);
+    }
+    chart.plot = std::move(plot);
+    return chart;
+}
+
+Chart transfers_chart(Groups groups, results::Family family, const std::string& family_name, const Look& look) {
+    const auto traces = family_traces(groups, family);
+    Chart chart{family_name + "s", family == results::Family::upload ? "Copies to the GPU" : "Copies from the GPU",
+                "By the size of each copy.", Prominence::main};
+    CurvePlot plot{.series = series_from(traces, curve_series, chart)};
+    if (!plot.empty()) {
+        choose_axes(*traces.front().figure, plot);
+        chart.caption += curve_caption(traces.front().figure->spec(), plot, look);
+        add_link_limits(traces, plot, chart);
     }
     chart.plot = std::move(plot);
     return chart;
@@ -192,13 +283,7 @@ Chart curve_chart(const std::vector<Trace>& traces) {
 
 Chart cpu_time_chart(Groups groups, results::Family family, const std::string& family_name) {
     const bool net = family == results::Family::net;
-    auto traces = traces_of(groups, [&](const Figure& figure) {
-        return results::spec_of(figure.key.name).family == family && !figure.lower_is_better();
-    });
-    for (std::size_t i = 0; i < traces.size(); ++i) {
-        traces[i].label += ", " + traces[i].figure->key.name;
-        traces[i].style = i;
-    }
+    const auto traces = family_traces(groups, family);
     Chart chart{"cpu-time-" + family_name, "CPU time of " + (net ? "host-to-host transfer" : family_name) + "s",
                 net ? "Sender and receiver together." : "What moving the data takes from the CPU.",
                 net ? Prominence::main : Prominence::detail};

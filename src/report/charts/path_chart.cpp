@@ -26,8 +26,24 @@ std::vector<std::string> hop_names(const results::Slot& slot) {
     return names;
 }
 
+RouteLink route_link(const results::LinkState& load, const results::LinkState& best) {
+    return {load.gb_per_s() ? format_link(load) : "", static_cast<double>(load.width.value_or(0)),
+            load.is_slower_than(best)};
+}
+
+/// Older files record only the slot's own link, which is the last.
+std::vector<RouteLink> route_links(const results::Slot& slot, std::size_t count) {
+    std::vector<RouteLink> links(std::max<std::size_t>(count, 1));
+    links.back() = route_link(slot.link.load, slot.link.best);
+    for (std::size_t i = 0; slot.links.size() == count && i < count; ++i) {
+        links[i] = route_link(slot.links[i].load, slot.links[i].best);
+    }
+    return links;
+}
+
 Route route_of(const analysis::Pool& pool, const std::string& label, const results::Slot& slot) {
     Route route{.label = marked(label, pool.result()), .hops = hop_names(slot)};
+    route.links = route_links(slot, route.hops.size() - 1);
     if (const auto link = analysis::ceiling_of(pool.result()); link.gb_per_s()) {
         route.remark = format_link(link);
     }
@@ -44,7 +60,10 @@ Route route_of(const analysis::Pool& pool, const std::string& label, const resul
 
 Chart path_chart(Groups groups) {
     constexpr std::size_t most_routes = 16;
-    Chart chart{"path", "The path to the GPU", "Each read of host memory goes there and back.", Prominence::diagram};
+    Chart chart{"path", "The path to the GPU",
+                "Each read of host memory goes there and back. A link is as thick as it has lanes, and red if it ran "
+                "below what both its ends allow.",
+                Prominence::diagram};
     auto& routes = chart.plot.emplace<std::vector<Route>>();
     for (const auto& group : groups) {
         for (const auto& pool : group.pools) {

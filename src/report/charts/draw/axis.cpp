@@ -1,7 +1,10 @@
 #include "report/charts/draw/axis.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
 
 #include "slotbench/base/sizes.hpp"
@@ -39,6 +42,8 @@ Axis::Axis(Scale scale, double least, double most, std::size_t most_ticks) : sca
     most_ticks = std::max<std::size_t>(2, most_ticks);
     if (scale == Scale::linear) {
         lay_out_linear(most > smallest ? most : 1, most_ticks);
+    } else if (scale == Scale::date) {
+        lay_out_dates(least, most, most_ticks);
     } else if (scale == Scale::logarithmic) {
         lay_out_logarithmic(least, most, most_ticks);
     } else {
@@ -68,6 +73,31 @@ void Axis::lay_out_logarithmic(double least, double most, std::size_t most_ticks
     }
 }
 
+void Axis::lay_out_dates(double least, double most, std::size_t most_ticks) {
+    constexpr double hour = 3600;
+    constexpr double day = 24 * hour;
+    const double margin = std::max(hour, 0.08 * (most - least));
+    low_ = least - margin;
+    high_ = most + margin;
+    const double unit = most - least > day ? day : hour;
+    const double step = unit * std::ceil((high_ - low_) / unit / static_cast<double>(most_ticks));
+    const double first = unit * std::ceil((least - margin / 4) / unit);
+    for (int count = 0; first + count * step <= most + margin / 4; ++count) {
+        const auto label = date_text(first + count * step, unit == hour);
+        ticks_.push_back({first + count * step, unit == hour ? label.substr(label.find('-') + 1) : label});
+    }
+}
+
+std::string date_text(double seconds, bool with_time) {
+    using namespace std::chrono;
+    const sys_seconds time{std::chrono::seconds(std::llround(seconds))};
+    const year_month_day date(floor<days>(time));
+    const hh_mm_ss clock(time - floor<days>(time));
+    return fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
+                       static_cast<unsigned>(date.day())) +
+           (with_time ? fmt::format(" {:02}:{:02}", clock.hours().count(), clock.minutes().count()) : "");
+}
+
 void Axis::lay_out_bytes(double least, double most, std::size_t most_ticks) {
     const int first = static_cast<int>(std::floor(std::log2(least)));
     const int last = static_cast<int>(std::ceil(std::log2(most)));
@@ -82,7 +112,8 @@ void Axis::lay_out_bytes(double least, double most, std::size_t most_ticks) {
 
 double Axis::share_of(double value) const {
     value = value >= low_ ? std::min(value, high_) : low_;
-    return scale_ == Scale::linear ? value / high_ : std::log(value / low_) / std::log(high_ / low_);
+    return scale_ == Scale::linear || scale_ == Scale::date ? (value - low_) / (high_ - low_)
+                                                            : std::log(value / low_) / std::log(high_ / low_);
 }
 
 }  // namespace slotbench::report

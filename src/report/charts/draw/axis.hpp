@@ -5,7 +5,8 @@
 
 namespace slotbench::report {
 
-enum class Scale { linear, logarithmic, bytes };
+/// A date is in seconds since 1970.
+enum class Scale { linear, logarithmic, bytes, date };
 
 struct Tick {
     double value = 0;
@@ -24,6 +25,7 @@ public:
 private:
     void lay_out_linear(double most, std::size_t most_ticks);
     void lay_out_logarithmic(double least, double most, std::size_t most_ticks);
+    void lay_out_dates(double least, double most, std::size_t most_ticks);
     void lay_out_bytes(double least, double most, std::size_t most_ticks);
 
     Scale scale_;
@@ -31,5 +33,8 @@ private:
     double high_ = 1;
     std::vector<Tick> ticks_;
 };
+
+/// "2026-03-01", and " 14:00" after it if wanted. In UTC.
+std::string date_text(double seconds, bool with_time);
 
 }  // namespace slotbench::report

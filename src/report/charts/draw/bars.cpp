@@ -5,8 +5,6 @@
 namespace slotbench::report {
 namespace {
 
-constexpr double bar_height = 26;
-
 double bar_total(const Bar& bar) {
     double total = 0;
     for (const auto& part : bar.parts) {
@@ -32,7 +30,7 @@ double draw_bar_legend(Drawing& drawing, const BarPlot& plot) {
     return drawing.height;
 }
 
-void draw_bar(Drawing& drawing, const Bar& bar, const Axis& axis, double length, double top) {
+void draw_bar(Drawing& drawing, const Bar& bar, const Axis& axis, double length, double top, double bar_height) {
     const auto x_of = [&](double value) { return 1 + length * axis.share_of(value); };
     const double middle = top + bar_height / 2;
     drawing.begin_group("tip", bar.tip);
@@ -63,7 +61,7 @@ void draw_bar(Drawing& drawing, const Bar& bar, const Axis& axis, double length,
 
 }  // namespace
 
-Drawing draw(const BarPlot& plot, double width) {
+Drawing draw(const BarPlot& plot, double width, double extra_height) {
     Drawing drawing(width);
     double most = 0;
     for (const auto& bar : plot.bars) {
@@ -77,11 +75,13 @@ Drawing draw(const BarPlot& plot, double width) {
         const double share = axis.share_of(std::max(bar_total(bar), bar.interval ? bar.interval->back() : 0));
         length = std::min(length, std::max(width / 2, (width - text_width(bar.total, 14) - 12) / share));
     }
+    const double extra = extra_height / static_cast<double>(plot.bars.size());
+    const double bar_height = 26 + std::min(0.6 * extra, 34.0);
     double y = draw_bar_legend(drawing, plot) + 6;
     for (const auto& bar : plot.bars) {
-        y = drawing.label(y, bar.label, bar.remark);
-        draw_bar(drawing, bar, axis, length, y);
-        y += bar_height + 14;
+        y = bar.label.empty() ? y - 11 : drawing.label(y, bar.label, bar.remark);
+        draw_bar(drawing, bar, axis, length, y, bar_height);
+        y += 40 + extra;
     }
     y -= 6;
     drawing.line({1, y}, {1 + length, y}, "axis");

@@ -66,11 +66,11 @@ void Drawing::text(Spot baseline, std::string_view classes, std::string_view tex
 
 double Drawing::label(double top, std::string_view text, std::string_view remark) {
     constexpr double bold_px = 15;  // as wide as plain text of this size
-    const bool beside = remark.empty() || text_width(text, bold_px) + text_width(remark, 12) + 10 <= width_;
+    const bool beside = remark.empty() || text_width(text, bold_px) + text_width(remark) + 10 <= width_;
     body_ += fmt::format(
-        R"(<text x="0" y="{:.1f}"><tspan class="label">{}</tspan> <tspan {} class="muted">{}</tspan></text>)", top + 13,
-        escape_markup(fitted(text, width_, bold_px)), beside ? R"(dx="6")" : R"(x="0" dy="16")",
-        escape_markup(fitted(remark, width_, 12)));
+        R"(<text x="0" y="{:.1f}"><tspan class="label">{}</tspan> <tspan {} class="remark">{}</tspan></text>)",
+        top + 13, escape_markup(fitted(text, width_, bold_px)), beside ? R"(dx="6")" : R"(x="0" dy="16")",
+        escape_markup(fitted(remark, width_)));
     return top + (beside ? 20 : 36);
 }
 

@@ -33,7 +33,7 @@ public:
     void end_group() { body_ += "</g>\n"; }
 
     void text(Spot baseline, std::string_view classes, std::string_view text);
-    /// Bold text, with a muted remark beside it or else below. Returns the y of its lower edge.
+    /// Bold text, with a remark beside it or else below. Returns the y of its lower edge.
     double label(double top, std::string_view text, std::string_view remark);
     /// Adds to the legend at the top, which grows `height`. Returns the centre of the room left for the entry's key.
     Spot legend_entry(std::string_view label);

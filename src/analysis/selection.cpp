@@ -1,0 +1,122 @@
+#include "slotbench/analysis/selection.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "slotbench/base/error.hpp"
+#include "slotbench/base/text.hpp"
+
+namespace slotbench::analysis {
+namespace {
+
+std::string quoted_list(const std::vector<std::string>& names) {
+    constexpr std::size_t most_named = 20;
+    return fmt::format("'{}'{}", fmt::join(std::span(names).first(std::min(names.size(), most_named)), "', '"),
+                       names.size() > most_named ? " and others" : "");
+}
+
+std::vector<std::string*> names_in(results::Result& result) {
+    std::vector<std::string*> names{
+        &result.platform.name, result.platform.machine ? &*result.platform.machine : nullptr,
+        result.slot ? &result.slot->label : nullptr, result.device ? &result.device->name : nullptr};
+    std::erase(names, nullptr);
+    return names;
+}
+
+/// The place of the name that is the text, or else of the only one that has all its words.
+std::size_t place_of(std::string_view flag, std::string_view text, const std::vector<std::string>& names) {
+    const auto wanted = to_lower(trim(text));
+    std::vector<std::size_t> fitting;
+    for (std::size_t place = 0; place < names.size(); ++place) {
+        const auto name = to_lower(names[place]);
+        if (name == wanted) {
+            return place;
+        }
+        if (std::ranges::all_of(split(wanted, ' '), [&](auto word) { return name.find(word) != std::string::npos; })) {
+            fitting.push_back(place);
+        }
+    }
+    if (fitting.size() != 1) {
+        throw Error(ExitCode::bad_input, fmt::format("{}: '{}' fits {} of {}.", flag, text,
+                                                     fitting.empty() ? "none" : "several", quoted_list(names)));
+    }
+    return fitting.front();
+}
+
+}  // namespace
+
+void rename(std::span<Run> runs, const std::vector<std::string>& changes) {
+    std::set<std::string> known;
+    for (auto& run : runs) {
+        std::ranges::for_each(names_in(run.result), [&](const auto* name) { known.insert(*name); });
+    }
+    std::map<std::string, std::string> new_names;
+    for (const auto& change : changes) {
+        // Either name may hold an equals sign of its own.
+        auto place = change.find('=');
+        while (place != std::string::npos && !known.contains(change.substr(0, place))) {
+            place = change.find('=', place + 1);
+        }
+        if (place == std::string::npos || trim(change.substr(place + 1)).empty()) {
+            throw Error(ExitCode::bad_input, fmt::format("--rename takes OLD=NEW, not '{}'. OLD is one of {}.", change,
+                                                         quoted_list({known.begin(), known.end()})));
+        }
+        new_names[change.substr(0, place)] = change.substr(place + 1);
+    }
+    for (auto& run : runs) {
+        for (auto* name : names_in(run.result)) {
+            if (const auto found = new_names.find(*name); found != new_names.end()) {
+                *name = found->second;
+            }
+        }
+    }
+}
+
+void put_in_order(Study& study, const std::vector<std::string>& names) {
+    std::vector<std::string> titles;
+    std::ranges::transform(study, std::back_inserter(titles), &Group::title);
+    std::map<std::string, std::size_t> ranks;
+    for (const auto& list : names) {
+        const bool is_one_title = std::ranges::count(titles, list) > 0;
+        for (const auto name : split(list, is_one_title ? '\0' : ',')) {
+            ranks.try_emplace(titles[place_of("--board-order", name, titles)], ranks.size());
+        }
+    }
+    std::ranges::stable_sort(study, {}, [&](const Group& group) {
+        const auto found = ranks.find(group.title);
+        return found == ranks.end() ? ranks.size() : found->second;
+    });
+}
+
+Study study_between(const Study& study, const std::string& baseline, const std::string& other) {
+    std::vector<std::string> names;
+    std::vector<std::pair<const Group*, const Pool*>> pools;
+    for (const auto& group : study) {
+        for (const auto& pool : group.pools) {
+            names.push_back(group.title + ": " + pool.label);
+            pools.emplace_back(&group, &pool);
+        }
+    }
+    const std::array places{place_of("--between", baseline, names), place_of("--between", other, names)};
+    if (places[0] == places[1]) {
+        throw Error(ExitCode::bad_input, fmt::format("--between: both names fit '{}'.", names[places[0]]));
+    }
+    const auto* first = pools[places[0]].first;
+    const auto* second = pools[places[1]].first;
+    Study between(1);
+    auto& group = between.front();
+    group.title = first == second ? first->title : first->title + " and " + second->title;
+    for (const auto place : places) {
+        auto& pool = group.pools.emplace_back(*pools[place].second);
+        pool.label = first == second ? pool.label : names[place];
+    }
+    group.comparisons.push_back(compare_pools(group.pools.front(), group.pools.back()));
+    return between;
+}
+
+}  // namespace slotbench::analysis
