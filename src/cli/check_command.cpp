@@ -16,6 +16,10 @@ ExitCode check_and_show(const CheckOptions& options) {
     options.output.apply_names(machine.platform);
     options.output.check_for(machine.platform);
 
+    if (const auto remark = suite::remark_on_api(machine, machine.devices); !remark.empty()) {
+        options.output.show(options.output.terminal().paragraph(remark));
+    }
+
     ResultOutput output(options.output, "check");
     Progress progress;
     const auto save_if_possible = [&](const results::MachineCheck& so_far) {

@@ -60,6 +60,9 @@ ExitCode show_devices(const MachineOptions& options, bool as_json) {
         list.push_back(device_json(device, is_default_device(device, devices)));
         text += device_text(device, is_default_device(device, devices));
     }
+    if (const auto remark = suite::remark_on_api(machine, devices); !remark.empty()) {
+        text += terminal().paragraph(remark);
+    }
     print(as_json ? results::json_text({{"devices", list}}) : text);
     return ExitCode::done;
 }

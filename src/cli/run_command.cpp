@@ -34,7 +34,7 @@ ExitCode measure_and_show(const RunOptions& options, const suite::Machine& machi
     const auto begin_step = [&](std::string_view name, std::size_t index) {
         progress.begin_step(fmt::format("[{}/{}] {}", index + 1, options.plan.benchmarks.size(), name));
     };
-    const auto [measured, error] =
+    const auto [measured, error, would_not_open] =
         suite::measure(machine, options, target,
                        {.on_begin = begin_step,
                         .on_progress = [&](const std::string& detail) { progress.show_detail(detail); },

@@ -1,8 +1,7 @@
 // One list of the GPUs, whichever APIs see them.
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "slotbench/base/text.hpp"
 #include "slotbench/gpu/device.hpp"
 
 namespace slotbench::gpu {
@@ -39,9 +38,6 @@ bool is_same_card(const DeviceInfo& one, const DeviceInfo& other) {
 }  // namespace
 
 std::vector<DeviceInfo> find_devices(std::optional<Api> api, const results::PciTree& tree, std::string* why_no_cuda) {
-    if (api) {
-        return devices_of(*api, tree);
-    }
     const auto try_api = [&](Api tried, std::string& why_not) {
         try {
             return devices_of(tried, tree);
@@ -52,8 +48,8 @@ std::vector<DeviceInfo> find_devices(std::optional<Api> api, const results::PciT
     };
     std::string vulkan_error;
     std::string cuda_error;
-    auto devices = try_api(Api::vulkan, vulkan_error);
-    if (cuda_may_add_to(devices, tree)) {
+    auto devices = api != Api::cuda ? try_api(Api::vulkan, vulkan_error) : std::vector<DeviceInfo>{};
+    if (api != Api::vulkan && cuda_may_add_to(devices, tree)) {
         for (auto& device : try_api(Api::cuda, cuda_error)) {
             if (std::ranges::none_of(devices, [&](const auto& listed) { return is_same_card(listed, device); })) {
                 device.index = devices.size();
@@ -65,7 +61,7 @@ std::vector<DeviceInfo> find_devices(std::optional<Api> api, const results::PciT
         *why_no_cuda = cuda_error;
     }
     if (devices.empty()) {
-        throw Error(ExitCode::no_device, fmt::format("{} {}", vulkan_error, cuda_error));
+        throw Error(ExitCode::no_device, std::string(trim(vulkan_error + " " + cuda_error)));
     }
     return devices;
 }

@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "slotbench/base/text.hpp"
 #include "slotbench/gpu/choose_devices.hpp"
+#include "slotbench/host/process.hpp"
 #include "slotbench/topology/device_kinds.hpp"
 
 namespace slotbench::suite {
@@ -38,7 +40,7 @@ std::string why_not_offered(const Card& card, const host::PciFacts& facts, bool 
     }
     if (facts.driver == "nvlddmkm") {
         return "Its driver offers no Vulkan: reinstall NVIDIA's, and see with nvidia-smi that the mode is WDDM, not "
-               "TCC";
+               "TCC, which only CUDA can use";
     }
     if (facts.driver == "nvidia") {
         return "Its kernel driver is loaded, so the card has failed, is in MIG mode, or lacks the driver's libraries. "
@@ -49,6 +51,19 @@ std::string why_not_offered(const Card& card, const host::PciFacts& facts, bool 
         "Its kernel driver is {}, so the card has failed, or a Vulkan driver is missing (on Linux, "
         "mesa-vulkan-drivers). Look in the system's log (dmesg)",
         facts.driver.value_or(""));
+}
+
+/// Whether CUDA is the only way to NVIDIA's cards, and has offered as many as CUDA_VISIBLE_DEVICES lets it.
+/// Nothing is then known of the others.
+bool cuda_hides_the_rest(const Machine& machine) {
+    const auto list = host::environment_variable("CUDA_VISIBLE_DEVICES");
+    const auto entries = list ? std::ssize(split(*list, ',')) : 0;
+    const auto seen_by_vulkan = [](const gpu::DeviceInfo& device) {
+        return device.api == gpu::Api::vulkan && device.id.value_or("").starts_with("10de");
+    };
+    return host::is_in_environment("CUDA_VISIBLE_DEVICES") && machine.api != gpu::Api::vulkan &&
+           std::ranges::none_of(machine.devices, seen_by_vulkan) &&
+           std::ranges::count(machine.devices, gpu::Api::cuda, &results::Device::api) >= entries;
 }
 
 Card card_not_offered(const Machine& machine, const results::PciDevice& gpu) {
@@ -63,14 +78,22 @@ Card card_not_offered(const Machine& machine, const results::PciDevice& gpu) {
     const auto identity = machine.bus->monitor(gpu.address)->identity();
     card.uuid = identity.uuid;
     card.gpu_uuid = to_lower(card.uuid.value_or("GPU-").substr(4));
+    const bool nvidia = card.is_made_by("10de");
     if (identity.mig_enabled == true) {
         card.access = Access::unusable;
-        card.unusable_because = "It is in MIG mode, which Vulkan cannot use. Try --api cuda, or turn MIG off";
+        card.unusable_because = "It is in MIG mode, which only CUDA can use, if given an instance. Or turn MIG off";
+    } else if (!nvidia && machine.api == gpu::Api::cuda) {
+        card.access = Access::unusable;
+        card.unusable_because = "CUDA reaches only NVIDIA's cards. Leave out --api cuda";
+    } else if (nvidia && card.access == Access::dead && cuda_hides_the_rest(machine)) {
+        card.access = Access::unusable;
+        card.unusable_because = "Only CUDA could reach it, and CUDA_VISIBLE_DEVICES hides it. Unset that variable";
     } else if (machine.why_no_devices && card.access == Access::dead && facts.driver) {
         card.unusable_because =
             fmt::format("Its kernel driver is {}, but {}", *facts.driver, machine.why_no_devices->what());
     } else {
         card.unusable_because = why_not_offered(card, facts, twin_works);
+        card.unusable_because += nvidia && !machine.why_no_cuda.empty() ? ". " + machine.why_no_cuda : "";
     }
     card.unusable_because.erase(card.unusable_because.find_last_not_of('.') + 1);
     return card;
@@ -134,7 +157,10 @@ void number_cards(Machine& machine) {
         }
     }
     for (const auto& gpu : unmatched) {
-        cards.push_back(card_not_offered(machine, gpu));
+        // With --api cuda the user has chosen NVIDIA's cards, if there are any.
+        if (machine.api != gpu::Api::cuda || topology::vendor_of(gpu) == "10de" || machine.devices.empty()) {
+            cards.push_back(card_not_offered(machine, gpu));
+        }
     }
     // nvidia-smi numbers NVIDIA's cards in order of address, and in a container only those that it was given.
     std::ranges::stable_sort(cards, {}, [](const Card& card) {
@@ -155,6 +181,19 @@ void number_cards(Machine& machine) {
         });
         device.gpu_index = card != cards.end() ? card->gpu_index : std::nullopt;
     }
+}
+
+std::string remark_on_api(const Machine& machine, const std::vector<gpu::DeviceInfo>& devices) {
+    std::set<std::size_t> numbers;
+    for (const auto& device : devices) {
+        if (!machine.api && device.api == gpu::Api::cuda && device.unusable_because.empty()) {
+            numbers.insert(device.gpu_index.value_or(device.index));
+        }
+    }
+    const bool one = numbers.size() == 1;
+    return numbers.empty() ? ""
+                           : fmt::format("Vulkan cannot see {} {}, so slotbench reaches {} through CUDA.",
+                                         one ? "GPU" : "GPUs", fmt::join(numbers, ", "), one ? "it" : "them");
 }
 
 std::vector<Card> cards_named(const Machine& machine, const std::string& list, Numbering numbering) {

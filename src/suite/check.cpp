@@ -79,11 +79,11 @@ private:
             gpu.slot.reset();
             checkpoint();
         };
-        const auto [result, error] =
+        const auto [result, error, would_not_open] =
             measure(*machine_, request_for_one_card(soak_s), target,
                     {begin, [&](const std::string& detail) { observer_->on_progress(step + ", " + detail); }, keep});
         if (error && !gpu.result && !host::stop_request()) {
-            gpu.status = error->code() == ExitCode::no_device ? Status::failed : Status::skipped;
+            gpu.status = would_not_open ? Status::failed : Status::skipped;
             gpu.reason = error->what();
         }
     }

@@ -44,7 +44,9 @@ Cards cards_listed(const Cards& numbered, std::string_view list) {
 /// Otherwise a card that no driver offers keeps its number, and a job that was given a dead card hears of it.
 Cards cards_visible(const Cards& of_maker, std::string_view list) {
     auto offered = cards_where(of_maker, is_offered);
-    if (!offered.empty() && cards_listed(offered, list).size() == offered.size() &&
+    // CUDA has followed the list itself, in an order of its own, and it also knows the names of MIG instances.
+    const bool by_cuda = std::ranges::all_of(offered, [](const Card& card) { return card.api == gpu::Api::cuda; });
+    if (!offered.empty() && (by_cuda || cards_listed(offered, list).size() == offered.size()) &&
         split(list, ',').size() == offered.size()) {
         return offered;
     }

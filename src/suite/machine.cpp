@@ -18,6 +18,7 @@ const results::PciDevice* Machine::on_pci(const results::Device& device) const {
 Machine read_machine(const std::optional<host::Path>& sysfs, std::optional<gpu::Api> api) {
     const std::shared_ptr bus = host::open_pci_bus(sysfs);
     Machine machine{bus, bus->list(), host::describe_platform(sysfs), host::numa_nodes(sysfs), sysfs.has_value()};
+    machine.api = api;
     machine.platform.host_name = host::host_name();
     // NVML starts while the GPU's driver does.
     const auto monitors = sysfs ? std::future<void>() : std::async(std::launch::async, host::prepare_gpu_monitors);

@@ -46,9 +46,11 @@ Outcome measure(const Machine& machine, const Request& request, const Target& ta
         run_plan(request.plan, target.device, target.node, watch, observer, result);
         return {analysis::judged(result)};
     } catch (const gpu::DeviceLost& error) {  // while it was being opened
-        return {analysis::judged(result), Error(ExitCode::no_device, error.what())};
-    } catch (const Error& error) {
+        return {analysis::judged(result), Error(ExitCode::no_device, error.what()), true};
+    } catch (const gpu::Unavailable& error) {
         return {analysis::judged(result), error};
+    } catch (const Error& error) {
+        return {analysis::judged(result), error, error.code() == ExitCode::no_device};
     }
 }
 

@@ -36,6 +36,11 @@ std::string unseen_card_text(const Card& card) {
 /// With no --device, measuring a lesser GPU in place of one whose driver is missing would mislead.
 void require_each_model_offered(const Machine& machine, const std::vector<Card>& cards) {
     for (const auto& card : cards) {
+        if (card.api == gpu::Api::cuda && card.access != Access::offered &&
+            std::ranges::count(cards, Access::offered, &Card::access) == 0) {
+            throw Error(ExitCode::no_device,
+                        fmt::format("{} cannot be used through CUDA: {}.", card.name, card.unusable_because));
+        }
         if (is_unseen(card) && (!machine.bus->facts(card.address.value_or("")).driver ||
                                 std::ranges::count(machine.devices, card.id, &results::Device::id) == 0)) {
             throw Error(ExitCode::no_device,
@@ -132,6 +137,11 @@ std::vector<std::string> remarks_on_choice(const Machine& machine, const Request
     const auto confinement = confine(machine);
     if (leaves_choice_to_us(request) && !confinement.variable.empty()) {
         remarks.push_back(confinement.sentence());
+    }
+    std::vector<gpu::DeviceInfo> devices;
+    std::ranges::transform(targets, std::back_inserter(devices), &Target::device);
+    if (const auto remark = remark_on_api(machine, devices); !remark.empty()) {
+        remarks.push_back(remark);
     }
     const auto& first = targets.front().device;
     if (!request.device && confinement.cards.size() > 1) {

@@ -10,6 +10,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 
     add_executable(cuda_tests back_end_test.cpp)
     target_link_libraries(cuda_tests PRIVATE slotbench_gpu GTest::gmock GTest::gtest_main)
+    target_include_directories(cuda_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
     add_dependencies(cuda_tests stand_in_cuda)
     # An RPATH, unlike a RUNPATH, comes before LD_LIBRARY_PATH, and also holds when a sanitizer opens the library.
     target_link_options(cuda_tests PRIVATE LINKER:--disable-new-dtags LINKER:-rpath,${CMAKE_CURRENT_BINARY_DIR})

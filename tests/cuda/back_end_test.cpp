@@ -5,6 +5,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "gpu/cuda/context.hpp"
 #include "slotbench/gpu/device.hpp"
 
 namespace slotbench::gpu {
@@ -14,8 +15,11 @@ class CudaBackEnd : public testing::Test {
 protected:
     static constexpr std::uint64_t bytes = 64 * 1024;
 
-    CudaBackEnd() {
-        setenv("STAND_IN_GPUS", "0000:01:00.0,0000:0A:00.0", 1);
+    CudaBackEnd() { setenv("STAND_IN_GPUS", "0000:01:00.0,0000:0A:00.0", 1); }
+    void SetUp() override {
+        if (cuda::kernels_ptx().empty()) {
+            GTEST_SKIP() << "this build has no CUDA, for want of clang";
+        }
         cards = find_devices(Api::cuda);
     }
     ~CudaBackEnd() override {
@@ -51,33 +55,40 @@ TEST_F(CudaBackEnd, NamesCardsAsSysfsAndNvidiaSmiDo) {
 
 TEST_F(CudaBackEnd, HoldsPreparedWorkUntilItsStart) {
     const auto device = open(0);
-    const auto from = counting_from(*device, 100);
-    const auto to = counting_from(*device, 0);
-    auto held = device->copy_queues()[0]->prepare(copying(*from, *to), Timed::if_possible);
-    EXPECT_EQ(to->words()[0], 0U);
+    const auto vram = device->allocate(Memory::vram, bytes);
+    device->compute().run({{"clear", {Fill{vram.get()}}}});
+    const auto seen = counting_from(*device, 100);
+    auto held = device->copy_queues()[0]->prepare(copying(*vram, *seen), Timed::if_possible);
+    EXPECT_EQ(seen->words()[0], 100U);
     held.start();
     EXPECT_GT(held.wait().of("copy"), 0);
-    EXPECT_EQ(to->words()[0], 100U);
+    EXPECT_EQ(seen->words()[0], 0U);
 }
 
 TEST_F(CudaBackEnd, WorkThatIsNeverStartedBlocksNothing) {
     const auto device = open(0);
     const auto from = counting_from(*device, 100);
-    const auto to = counting_from(*device, 0);
-    std::ignore = device->compute().prepare(copying(*to, *to));
-    EXPECT_EQ(last_word_of(*device, *from), 100 + bytes / 4 - 1);
-    std::ignore = device->copy_queues()[1]->prepare(copying(*from, *to));  // and now its buffers are freed
+    const auto vram = device->allocate(Memory::vram, bytes);
+    std::ignore = device->compute().prepare({{"clear", {Fill{vram.get()}}}});
+    device->compute().run(copying(*from, *vram));
+    EXPECT_EQ(last_word_of(*device, *vram), 100 + bytes / 4 - 1);
+    std::ignore = device->copy_queues()[1]->prepare(copying(*from, *vram));  // and now its buffers are freed
 }
 
 TEST_F(CudaBackEnd, WorkThatRanBeforeItsStartGivesNoTime) {
     const auto device = open(0);
     const auto from = counting_from(*device, 100);
-    const auto to = counting_from(*device, 0);
-    auto held = device->compute().prepare(copying(*from, *to));
-    counting_from(*device, 0).reset();
-    held.start();
-    EXPECT_THAT([&] { held.wait(); }, testing::ThrowsMessage<Error>(testing::HasSubstr("before its start")));
-    EXPECT_EQ(last_word_of(*device, *from), 100 + bytes / 4 - 1);
+    const auto vram = device->allocate(Memory::vram, bytes);
+    const auto start_too_late = [&] {
+        auto held = device->compute().prepare(copying(*from, *vram));
+        counting_from(*device, 0).reset();  // freeing lets all held work run
+        held.start();
+        held.wait();
+    };
+    EXPECT_THROW(start_too_late(), ClockChanged);
+    EXPECT_THROW(start_too_late(), ClockChanged);
+    EXPECT_THAT(start_too_late, testing::ThrowsMessage<Error>(testing::HasSubstr("before its start")));
+    EXPECT_EQ(last_word_of(*device, *vram), 100 + bytes / 4 - 1);
 }
 
 TEST_F(CudaBackEnd, OneThreadDrivesSeveralCardsInTurn) {
@@ -116,6 +127,18 @@ TEST_F(CudaBackEnd, PeersAreSkippedWhereTheDriverAllowsNone) {
     const auto sender = open(0);
     const auto receiver = open(1);
     EXPECT_THROW(std::ignore = sender->map_peer(*receiver->allocate(Memory::vram, bytes)), Unsupported);
+}
+
+TEST_F(CudaBackEnd, AFailedCallForPeersIsNamed) {
+    const auto sender = open(0);
+    const auto receiver = open(1);
+    const auto target = receiver->allocate(Memory::vram, bytes);
+    for (const auto* call : {"cuDeviceCanAccessPeer", "cuCtxEnablePeerAccess"}) {
+        setenv("STAND_IN_FAILS", call, 1);
+        EXPECT_THAT([&] { return sender->map_peer(*target); }, testing::ThrowsMessage<Error>(testing::HasSubstr(call)));
+    }
+    unsetenv("STAND_IN_FAILS");
+    EXPECT_NE(sender->map_peer(*target), nullptr);
 }
 
 TEST_F(CudaBackEnd, TooLargeABufferIsOutOfMemory) {

@@ -86,10 +86,14 @@ Object& own(Object* object) {
     return *object;
 }
 
-char* reach(Address address, std::size_t size_bytes) {
+const auto& allocation_at(Address address) {
     const auto after = allocations.upper_bound(address);
     require(after != allocations.begin(), "an address must lie in an allocation");
-    const auto& [start, allocation] = *std::prev(after);
+    return *std::prev(after);
+}
+
+char* reach(Address address, std::size_t size_bytes) {
+    const auto& [start, allocation] = allocation_at(address);
     require(address + size_bytes <= start + allocation.size_bytes, "a range must lie in one allocation");
     require(allocation.pinned || allocation.card == &context() || context().peers.contains(allocation.card),
             "another GPU's VRAM needs peer access");
@@ -324,6 +328,8 @@ Status cuEventElapsedTime(float* ms, Event* start, Event* end) {
 }
 Status cuMemcpyAsync(Address to, Address from, std::size_t bytes, Commands* stream) {
     return answer(__func__, [&] {
+        require(!allocation_at(to).second.pinned || !allocation_at(from).second.pinned,
+                "a copy within host memory waits for the stream, and so for its gate");
         auto* target = reach(to, bytes);
         enqueue_work(stream, "copy", target + bytes - 1,
                      [target, source = reach(from, bytes), bytes] { std::memcpy(target, source, bytes); });

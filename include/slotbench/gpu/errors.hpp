@@ -10,6 +10,12 @@ public:
     explicit DeviceLost(const std::string& message) : Error(ExitCode::failed, message) {}
 };
 
+/// The device will not open now, for a reason that says nothing against it: another process has it, for example.
+class Unavailable : public Error {
+public:
+    explicit Unavailable(const std::string& message) : Error(ExitCode::no_device, message) {}
+};
+
 /// The driver refused to allocate a buffer's memory.
 class OutOfMemory : public Error {
 public:

@@ -26,6 +26,9 @@ Confinement confine(const Machine& machine, const Environment& environment);
 /// By this process's own variables.
 Confinement confine(const Machine& machine);
 
+/// For the screen, where some of these are measured through CUDA though the user did not ask for it. Otherwise empty.
+std::string remark_on_api(const Machine& machine, const std::vector<gpu::DeviceInfo>& devices);
+
 /// What a short number in --device means.
 enum class Numbering { as_devices_lists, as_nvidia_smi };
 

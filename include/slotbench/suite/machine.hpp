@@ -28,6 +28,7 @@ struct Machine {
     results::Platform platform;
     std::vector<host::NumaNode> nodes;
     bool simulated = false;
+    std::optional<gpu::Api> api;  ///< if the user chose one
     std::vector<gpu::DeviceInfo> devices;
     std::optional<Error> why_no_devices;
     std::string why_no_cuda;

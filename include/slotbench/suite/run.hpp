@@ -47,6 +47,7 @@ std::vector<std::optional<host::NumaNode>> choose_numa_nodes(const std::optional
 struct Outcome {
     results::Result result;      ///< judged, with all that was measured
     std::optional<Error> error;  ///< what cut it short: a request to stop, a GPU that would not open, a failed save
+    bool gpu_would_not_open = false;  ///< and may be at fault, which one that is merely in use is not
 };
 
 /// The observer gets judged results to save.

@@ -15,15 +15,14 @@ ModuleHandle load_kernels() {
     const auto status =
         cu().load_module.attempt(&module, kernels_ptx().data(), options.size(), options.data(), values.data());
     if (status == Status::jit_compiler_not_found) {
-        throw Error(ExitCode::no_device,
-                    "the driver's PTX compiler (libnvidia-ptxjitcompiler) is missing. Reinstall NVIDIA's driver");
+        throw Unavailable("the driver's PTX compiler (libnvidia-ptxjitcompiler) is missing. Reinstall NVIDIA's driver");
     }
     if (status != Status::success) {
         const auto first_line = trim(split(log.data(), '\n').front());
-        throw Error(ExitCode::no_device,
-                    fmt::format("the driver refused the PTX of slotbench's kernels ({}{}{}). Try a newer driver, or "
-                                "--api vulkan",
-                                status_name(status), first_line.empty() ? "" : ": ", first_line));
+        throw Unavailable(
+            fmt::format("the driver refused the PTX of slotbench's kernels ({}{}{}). Try a newer driver, or "
+                        "--api vulkan",
+                        status_name(status), first_line.empty() ? "" : ": ", first_line));
     }
     return module;
 }
@@ -53,12 +52,12 @@ Context::Retained::Retained(int of_device) : device(of_device) {
     // Older drivers call a GPU that is taken invalid.
     if ((status == Status::device_unavailable || status == Status::invalid_device) &&
         attribute_of(device, Attribute::compute_mode) == computemode_exclusive_process) {
-        throw Error(ExitCode::no_device,
-                    "it is in exclusive mode, and another process has it. Wait for that to end, or let programs share "
-                    "it with `nvidia-smi --compute-mode=DEFAULT`");
+        throw Unavailable(
+            "it is in exclusive mode, and another process has it. Wait for that to end, or let programs share "
+            "it with `nvidia-smi --compute-mode=DEFAULT`");
     }
     if (status == Status::out_of_memory) {
-        throw Error(ExitCode::no_device, "too little of its VRAM is free. Close other programs that use it");
+        throw Unavailable("too little of its VRAM is free. Close other programs that use it");
     }
     check(status, "cuDevicePrimaryCtxRetain");
 }

@@ -11,6 +11,12 @@ namespace slotbench::gpu::cuda {
 namespace {
 
 std::string why_unusable(int device) {
+    if (kernels_ptx().empty()) {
+        return "this slotbench was built without clang, and so without CUDA. Install clang and build it again";
+    }
+    if (host::environment_variable("CUDA_LAUNCH_BLOCKING") == "1") {
+        return "CUDA_LAUNCH_BLOCKING is set, and no work can be timed with it. Unset it";
+    }
     if (attribute_of(device, Attribute::compute_capability_major) < 5) {
         return "its compute capability is below 5.0";
     }
@@ -73,14 +79,6 @@ public:
         if (devices_.empty()) {
             throw Error(ExitCode::no_device, "NVIDIA's driver lists no GPU");
         }
-        if (kernels_ptx().empty()) {
-            throw Error(ExitCode::no_device,
-                        "this slotbench was built without clang, and so has no kernels for it. Install clang and "
-                        "build again");
-        }
-        if (host::environment_variable("CUDA_LAUNCH_BLOCKING") == "1") {
-            throw Error(ExitCode::no_device, "CUDA_LAUNCH_BLOCKING is set, and no work can be timed with it. Unset it");
-        }
     }
 
     [[nodiscard]] std::vector<DeviceInfo> devices() const override { return devices_; }
@@ -92,12 +90,16 @@ public:
                                     "(write-combined).",
                                     *type));
         }
+        const auto sentence = [&](std::string_view cause) {
+            return fmt::format("{} would not open through CUDA: {}{}", info.name, cause,
+                               cause.ends_with('.') ? "" : ".");
+        };
         try {
             return open_cuda_device(info, handles_.at(info.index_in_driver), options);
-        } catch (const Error& error) {
-            const std::string_view cause = error.what();
-            throw Error(ExitCode::no_device, fmt::format("{} would not open through CUDA: {}{}", info.name, cause,
-                                                         cause.ends_with('.') ? "" : "."));
+        } catch (const Unavailable& cause) {
+            throw Unavailable(sentence(cause.what()));
+        } catch (const Error& cause) {
+            throw Error(ExitCode::no_device, sentence(cause.what()));
         }
     }
 

@@ -59,9 +59,13 @@ void CudaQueue::record(const Steps& steps, bool timed) {
 void CudaQueue::finish() {
     context_->finish(*stream_, !timed_);  // work that the GPU does not time may be timed by the host
     if (stream_->gate_gave_way()) {
+        // Its time would be false. A pause of the process, or the driver's first use of something, will not come again.
+        if (early_starts_++ < forgiven_early_starts) {
+            throw ClockChanged();
+        }
         throw Error(ExitCode::failed,
-                    "the GPU began work before its start, so it cannot be timed. slotbench or the driver was held up "
-                    "for a second; run it again");
+                    "the GPU keeps beginning work before its start, so it cannot be timed through CUDA. Run slotbench "
+                    "without a profiler or debugger, or with --api vulkan");
     }
 }
 

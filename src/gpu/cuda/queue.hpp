@@ -11,6 +11,8 @@ public:
         : Queue(wall_clock(), use, true), context_(&context), stream_(&context.add_stream()) {}
 
 private:
+    static constexpr int forgiven_early_starts = 2;
+
     void record(const Steps& steps, bool timed) override;
     void submit() override { stream_->open_gate(); }
     void finish() override;
@@ -22,6 +24,7 @@ private:
     Context* context_;
     Stream* stream_;
     bool timed_ = false;
+    int early_starts_ = 0;
 };
 
 }  // namespace slotbench::gpu::cuda

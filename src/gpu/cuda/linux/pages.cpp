@@ -1,6 +1,6 @@
 #include "../pages.hpp"
 
-#include <sched.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "../driver_api.hpp"
@@ -11,7 +11,7 @@ namespace {
 
 int node_of_this_cpu() {
     unsigned node = 0;
-    ::getcpu(nullptr, &node);
+    ::syscall(SYS_getcpu, nullptr, &node, nullptr);
     return static_cast<int>(node);
 }
 
