@@ -50,14 +50,18 @@ Chain chain_for_cpu(Session& session, std::uint64_t size_bytes) {
 }
 
 results::Point time_steady_walk(Session& session, Effort effort, CpuWalker walker, const Chain& chain) {
-    auto loads = calibrate(300e3, 64, 1U << 20U, [&](auto amount) { return walker.time_ns(chain, amount); });
+    const auto time_ns = [&](std::uint64_t loads) {
+        const auto walk = [&] { return walker.time_ns(chain, loads); };
+        return effort.worker == Worker::cpu_alone ? walk() : session.sampler.keeping_gpu_awake(walk);
+    };
+    auto loads = calibrate(300e3, 64, 1U << 20U, time_ns);
     // After whole laps a walk is back at its start, and a damaged chain could end there too.
     while (std::gcd(loads, std::uint64_t{chain.count}) != 1) {
         ++loads;
     }
     walker.take_faults();
-    auto point = session.sampler.sample(
-        effort, [&] { return std::vector{walker.time_ns(chain, loads) / static_cast<double>(loads)}; });
+    auto point =
+        session.sampler.sample(effort, [&] { return std::vector{time_ns(loads) / static_cast<double>(loads)}; });
     point.page_faults = walker.take_faults();
     return point;
 }
@@ -132,7 +136,9 @@ void measure_cpu_vram_latency(Session& session, results::Benchmark& out) {
 
     session.sampler.sweep_sizes(out, 4 * KiB, [&](std::uint64_t size_bytes) {
         const auto buffer = allocate(session.device(), Memory::mappable_vram, size_bytes);
-        return time_vram_reads(session, curve_effort, *buffer, chain_for_cpu(session, size_bytes));
+        auto point = time_vram_reads(session, curve_effort, *buffer, chain_for_cpu(session, size_bytes));
+        note_vram_read_time(out, *buffer);
+        return point;
     });
     note_disturbances(out, pin);
 }

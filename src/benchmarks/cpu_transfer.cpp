@@ -9,7 +9,7 @@
 namespace slotbench::benchmarks {
 namespace {
 
-CopyMethod cpu_method(const CopyTimer& timer, host::StreamingCopy method) {
+CopyMethod cpu_method(Sampler& sampler, const CopyTimer& timer, host::StreamingCopy method) {
     const auto move = [&timer, method](const Burst& burst) {
         const auto* from = timer.source().words() + burst.offset_bytes / 4;
         auto* to = timer.destination().words() + burst.offset_bytes / 4;
@@ -24,7 +24,10 @@ CopyMethod cpu_method(const CopyTimer& timer, host::StreamingCopy method) {
         host::drain_stores();
         return stopwatch.elapsed().count() * 1e9;
     };
-    return {move, std::uint64_t{1} << 16U, 80e6, Worker::cpu_over_link};
+    const auto move_beside_gpu = [&sampler, move](const Burst& burst) {
+        return sampler.keeping_gpu_awake([&] { return move(burst); });
+    };
+    return {move_beside_gpu, std::uint64_t{1} << 16U, 80e6, Worker::cpu_over_link};
 }
 
 }  // namespace
@@ -40,10 +43,12 @@ void measure_cpu_copy(Session& session, results::Benchmark& out) {
     }
     out.memory = timer.device_end().describe();
     out.clock = "host";
+    note_vram_read_time(out, timer.device_end());
 
     const auto methods = host::streaming_copies();
-    timer.measure(cpu_method(timer, methods.front()), out);
-    out.memcpy_gb_per_s = timer.measure_headline(cpu_method(timer, methods.back())).value;
+    timer.measure(cpu_method(session.sampler, timer, methods.front()), out);
+    out.memcpy_gb_per_s = timer.measure_headline(cpu_method(session.sampler, timer, methods.back())).value;
+    note_vram_read_time(out, timer.device_end());
 }
 
 }  // namespace slotbench::benchmarks

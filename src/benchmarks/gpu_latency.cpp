@@ -1,27 +1,12 @@
-// gpu-host-latency and gpu-vram-latency: the time of a dependent load, as the slope between a short and a long chase.
+// gpu-host-latency and gpu-vram-latency: the time of a dependent load. The headline is a miss, and the
+// curve is the steady state at each size, as the slope between a short and a long chase.
 #include <algorithm>
 
-#include "common/miss_chains.hpp"
+#include "common/miss_timer.hpp"
 #include "slotbench/benchmarks/benchmarks.hpp"
 
 namespace slotbench::benchmarks {
 namespace {
-
-results::Point measure_miss(Session& session, Memory memory, results::Benchmark& out) {
-    MissChains misses(session, memory);
-    auto& chaser = misses.chaser();
-    const auto batch = static_cast<std::uint64_t>(std::min(16.0, 10e6 / misses.long_walk_ns()));
-
-    // Cores differ in their distance from the link, and the link wanders, so precision counts only once every
-    // workgroup has had its turn.
-    auto point = session.sampler.sample({0.1, std::max(16U, chaser.workgroups())}, [&] {
-        const auto steps =
-            misses.fresh_pairs(batch, [&](auto name, const Walk& walk) { return chaser.step(name, walk); });
-        return ns_per_unit(chaser.time(steps), misses.long_loads() - misses.short_loads());
-    });
-    out.memory = misses.buffer().describe();
-    return point;
-}
 
 /// One size of the curve.
 class SteadyChase {
@@ -113,8 +98,7 @@ private:
 
 void measure_gpu_latency(Session& session, results::Benchmark& out) {
     const auto memory = memory_under_test(out);
-    out.headline = measure_miss(session, memory, out);
-    describe_queue(out, session.device().compute());
+    MissTimer(session, memory).measure(out);
     ChainWriter writer(session.device(), memory);
     session.sampler.sweep_sizes(out, 4096, [&](std::uint64_t size_bytes) {
         return SteadyChase(session, memory, size_bytes, writer).measure();

@@ -52,8 +52,10 @@ StepTimes Submission::wait() {
     queue_->lag_.note(total_ns, waited.count() * 1e9);
     // Every step ends in a barrier, which takes longer than a tick. If one seems to have taken no time, a timestamp was
     // written late or early, and the step beside it seems longer than it was.
-    if (std::ranges::min(times_ns) <= 0 || !timestamps_are_credible(total_ns, waited.count() * 1e9)) {
-        queue_->uses_timestamps_ = false;
+    // Equal timestamps are allowed, though, so the queue gives its clock up only if that keeps happening.
+    const bool credible = timestamps_are_credible(total_ns, waited.count() * 1e9);
+    if (!credible || std::ranges::min(times_ns) <= 0) {
+        queue_->uses_timestamps_ = credible && queue_->empty_steps_forgiven_++ < 2;
         throw ClockChanged();
     }
     for (std::size_t step = 0; step < times_ns.size(); ++step) {

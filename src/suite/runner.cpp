@@ -2,20 +2,27 @@
 
 #include <algorithm>
 
+#include "benchmark_runner.hpp"
+#include "other_use.hpp"
+#include "rounds.hpp"
 #include "slotbench/benchmarks/curve_shape.hpp"
 #include "slotbench/host/perf_events.hpp"
 #include "slotbench/host/process.hpp"
-#include "slotbench/results/sampled.hpp"
 
 namespace slotbench::suite {
 namespace {
 
 using results::BenchmarkSpec;
 
-benchmarks::Hooks hooks_for(SlotWatch& watch, const Observer& observer, const results::Result& result) {
+benchmarks::Hooks hooks_for(SlotWatch& watch, const std::unique_ptr<host::GpuMonitor>& monitor,
+                            const Observer& observer, const results::Result& result) {
     const auto link_under_load = [&watch] {
         watch.note_load();
         return watch.link_now();
+    };
+    const auto gpu_clocks = [&monitor] {
+        const auto clocks = monitor->clocks();
+        return results::GpuClocks{clocks.core_mhz, clocks.core_max_mhz, clocks.memory_mhz, clocks.memory_max_mhz};
     };
     const auto checkpoint = [&](const results::Benchmark& so_far) {
         auto snapshot = result;
@@ -31,91 +38,10 @@ benchmarks::Hooks hooks_for(SlotWatch& watch, const Observer& observer, const re
     return {.show_progress = observer.on_progress,
             .link_under_load = link_under_load,
             .best_link = result.slot ? result.slot->link.best : results::LinkState{},
+            .gpu_clocks = gpu_clocks,
             .pcie_errors = [&watch] { return watch.errors_so_far(); },
             .checkpoint = checkpoint};
 }
-
-/// Keeps no figure: once a check has failed, those taken before it are in doubt too.
-results::Benchmark without_figures(const BenchmarkSpec& spec, results::Status status, std::string reason) {
-    auto benchmark = results::blank_benchmark(spec);
-    benchmark.status = status;
-    benchmark.reason = std::move(reason);
-    return benchmark;
-}
-
-/// Runs benchmarks one by one, so that none can take the others down with it.
-class Runner {
-public:
-    explicit Runner(benchmarks::Session& session) : session_(&session) {}
-
-    /// Nothing if it was stopped before its headline.
-    std::optional<results::Benchmark> run(const BenchmarkSpec& spec) {
-        if (lost_in_) {
-            return without_figures(spec, results::Status::failed, "not run: the device was lost in " + *lost_in_);
-        }
-        auto benchmark = results::blank_benchmark(spec);
-        try {
-            measure(spec, benchmark);
-            return benchmark;
-        } catch (const Stopped&) {
-            benchmark.warnings.push_back({"interrupted", "The run was stopped before this benchmark had finished."});
-            return benchmark.headline ? std::optional(benchmark) : std::nullopt;
-        } catch (const Unsupported& reason) {
-            return without_figures(spec, results::Status::skipped, reason.what());
-        } catch (const gpu::DeviceLost& error) {
-            lost_in_ = spec.name;
-            auto failed = without_figures(spec, results::Status::failed, error.what());
-            if (spec.axis == results::Axis::time) {  // what led up to the loss is what a soak is for
-                failed.points = benchmark.points;
-                failed.data_errors = benchmark.data_errors;
-                failed.link_health = benchmark.link_health;
-            }
-            return failed;
-        } catch (const Error& error) {
-            return without_figures(spec, results::Status::failed, error.what());
-        } catch (const std::bad_alloc&) {
-            return without_figures(spec, results::Status::failed, "the host ran out of memory");
-        }
-    }
-
-private:
-    void measure(const BenchmarkSpec& spec, results::Benchmark& benchmark) {
-        auto& device = session_->device();
-        const gpu::Stopwatch stopwatch(device.clock());
-        device.benchmark = spec.name;
-        session_->sampler.link_log = {};
-        for (auto* queue : device.all_queues()) {
-            queue->longest_submission = {};
-        }
-        // Each queue changes its clock at most once, so this ends.
-        for (bool done = false; !done;) {
-            try {
-                device.phase = gpu::Phase::setup;
-                measure_function(spec.name)(*session_, benchmark);
-                done = true;
-            } catch (const gpu::ClockChanged&) {
-                benchmark = results::blank_benchmark(spec);
-            }
-        }
-        if (benchmark.clock != "host" && std::ranges::any_of(device.all_queues(), &gpu::Queue::timestamps_may_lag)) {
-            benchmark.timestamps_may_lag = true;
-        }
-        // A GPU that works in its own VRAM may let the link sleep, and the figure is none the worse.
-        if (const auto link = session_->sampler.link_log.health().slowest;
-            link.gb_per_s() && spec.link_use != results::LinkUse::none) {
-            benchmark.slowest_link = link;
-        }
-        benchmark.duration_s = results::rounded(stopwatch.elapsed().count());
-        const auto longest =
-            std::ranges::max(device.all_queues(), {}, &gpu::Queue::longest_submission)->longest_submission;
-        if (longest.count() > 0) {
-            benchmark.longest_submission_ms = results::rounded(1e3 * longest.count());
-        }
-    }
-
-    benchmarks::Session* session_;
-    std::optional<std::string> lost_in_;
-};
 
 /// Notes in each DMA benchmark the size from which it beats the CPU's copying, where both have a curve.
 void note_crossovers(results::Result& result) {
@@ -125,6 +51,96 @@ void note_crossovers(results::Result& result) {
         }
     }
 }
+
+/// Gives each benchmark its turn. A host drifts over seconds, which a tenth of a second of samples cannot show, so a
+/// full run also samples headlines in further rounds. The latency headline gets one from every look. The others get one
+/// at the far end of the run: just after the first benchmark if their turn is late, and at the end if it is early.
+class PlanRun {
+public:
+    PlanRun(const Plan& plan, benchmarks::Session& session, const SlotWatch& watch, const host::GpuMonitor& monitor,
+            const Observer& observer, results::Result& result)
+        : specs_(plan.benchmarks),
+          runner_(session),
+          watch_(&watch),
+          monitor_(&monitor),
+          observer_(&observer),
+          result_(&result),
+          in_rounds_(!plan.options.quick && session.info().crosses_pcie) {}
+
+    void run() {
+        const auto late = specs_.size() / 2 + 1;
+        for (std::size_t index = 0; index < specs_.size(); ++index) {
+            host::throw_if_stopped();
+            const auto& spec = specs_[index];
+            observer_->on_begin(spec.name, result_->benchmarks.size());
+            if (auto benchmark = runner_.run(spec, has_second_round(spec) ? Turn::own : Turn::only)) {
+                result_->benchmarks.push_back(std::move(*benchmark));
+                publish();
+            }
+            if (index == 0) {
+                take_extra_rounds(specs_.subspan(std::min(late, specs_.size())));
+            }
+        }
+        take_extra_rounds(specs_.first(std::min(late, specs_.size())));
+    }
+
+private:
+    using Turn = benchmarks::Turn;
+
+    [[nodiscard]] bool has_second_round(const BenchmarkSpec& spec) const {
+        return in_rounds_ && spec.second_round && specs_.size() > 2;
+    }
+
+    void take_extra_rounds(std::span<const BenchmarkSpec> specs) {
+        for (const auto& spec : specs) {
+            host::throw_if_stopped();
+            const bool had_turn = std::ranges::count(result_->benchmarks, spec.name, &results::Benchmark::name) != 0;
+            if (has_second_round(spec) && !runner_.device_is_lost() &&
+                (!had_turn || result_->measured(spec.name) != nullptr)) {
+                observer_->on_progress("a round of " + std::string(spec.name));
+                if (auto round = runner_.run(spec, Turn::extra)) {
+                    rounds_.emplace_back(std::move(*round), had_turn ? When::later : When::earlier);
+                    publish();
+                }
+            }
+        }
+    }
+
+    /// Joins the rounds so far to the benchmarks that have had their turn, and hands the result on.
+    void publish() {
+        auto& benchmarks = result_->benchmarks;
+        for (auto& look : runner_.take_looks()) {
+            if (in_rounds_) {
+                const bool had_turn = result_->measured(look.name) != nullptr;
+                rounds_.emplace(had_turn ? rounds_.end() : rounds_.begin(), std::move(look),
+                                had_turn ? When::later : When::earlier);
+            }
+        }
+        std::erase_if(rounds_, [&](const auto& round) {
+            const auto own = std::ranges::find(benchmarks, round.first.name, &results::Benchmark::name);
+            if (own != benchmarks.end()) {
+                add_round(*own, round.first, round.second, result_->options.precision_percent.value());
+            }
+            return own != benchmarks.end();
+        });
+        if (result_->other_use) {
+            note_other_processes(*monitor_, *result_->other_use);
+            result_->other_use->unwatched_because = runner_.unwatched_because();
+        }
+        note_crossovers(*result_);
+        watch_->describe(*result_);
+        observer_->on_finish(*result_);
+    }
+
+    std::span<const BenchmarkSpec> specs_;
+    BenchmarkRunner runner_;
+    const SlotWatch* watch_;
+    const host::GpuMonitor* monitor_;
+    const Observer* observer_;
+    results::Result* result_;
+    bool in_rounds_;
+    std::vector<std::pair<results::Benchmark, When>> rounds_;  ///< not yet joined
+};
 
 }  // namespace
 
@@ -145,18 +161,16 @@ void run_plan(const Plan& plan, const gpu::DeviceInfo& device, const std::option
     watch.describe(result);
 
     const auto copy_queues = std::ranges::max(plan.benchmarks, {}, &BenchmarkSpec::copy_queues).copy_queues;
-    benchmarks::Session session(device, copy_queues, result.options, plan.seed, hooks_for(watch, observer, result));
-    Runner runner(session);
-    for (const auto& spec : plan.benchmarks) {
-        host::throw_if_stopped();
-        observer.on_begin(spec.name, result.benchmarks.size());
-        if (auto benchmark = runner.run(spec)) {
-            result.benchmarks.push_back(std::move(*benchmark));
-            note_crossovers(result);
-            watch.describe(result);
-            observer.on_finish(result);
-        }
+    auto monitor = watch.gpu_monitor();
+    benchmarks::Session session(device, copy_queues, result.options, plan.seed,
+                                hooks_for(watch, monitor, observer, result));
+    if (auto simulated = session.device().simulated_monitor()) {
+        monitor = std::move(simulated);
     }
+    if (device.crosses_pcie) {
+        result.other_use = read_other_use(*monitor, session.device().clock());
+    }
+    PlanRun(plan, session, watch, *monitor, observer, result).run();
     host::throw_if_stopped();
 }
 

@@ -42,7 +42,9 @@ def test_timestamps_that_freeze_during_a_curve_restart_the_benchmark_on_one_cloc
 @pytest.mark.parametrize("step", ["page tables", "short", "long"])
 def test_one_stale_timestamp_makes_no_wrong_sample(tmp_path, step):
     done = run(tmp_path, with_bad_clock(once("freeze", step=step)), "gpu-host-latency")
-    check_timed_by_host(done["gpu-host-latency"])
+    samples = done["gpu-host-latency"]["headline"]["samples"]
+    assert samples == pytest.approx([HOST_LOAD_NS] * len(samples), 1e-3)
+    assert done["gpu-host-latency"]["clock"] == "shader_clock"  # equal timestamps are allowed, now and then
 
 
 @pytest.mark.parametrize("phase", ["warm_up", "setup", "sampling"])
@@ -85,7 +87,7 @@ def test_work_that_did_not_run_or_came_out_wrong_gives_no_figure(tmp_path, kind,
 @pytest.mark.parametrize("aim", [
     {"step": "fill pattern", "phase": "setup"}, {"step": "fill pattern"}, {"step": "check pattern"},
     {"step": "clear tallies"}, {"step": "fetch tallies"},
-    {"step": "copy", "after_s": 0.06},  # a later sample, of which only some words are checked
+    {"step": "copy", "after_s": 0.04},  # a later sample, of which only some words are checked
 ], ids=str)
 def test_one_dropped_command_of_a_transfer_is_noticed(tmp_path, aim):
     done = run(tmp_path, desktop(once("drop", **aim)), "upload-dma", code=1)

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <deque>
 
+#include "monitor.hpp"
 #include "slotbench/base/sizes.hpp"
-#include "timeline.hpp"
 
 namespace slotbench::simulator {
 namespace {
@@ -86,11 +86,17 @@ public:
     }
 
     [[nodiscard]] gpu::Clock& clock() const override { return timeline(); }
+    [[nodiscard]] std::unique_ptr<host::GpuMonitor> simulated_monitor() const override {
+        return card_->model.has_monitor ? std::make_unique<Monitor>(*card_) : nullptr;
+    }
 
     [[nodiscard]] std::uint64_t capacity_bytes(gpu::Memory memory) const override {
         constexpr std::uint64_t largest_buffer_bytes = 2 * GiB;
         if (memory == gpu::Memory::mappable_vram && (!card_->model.has_mappable_vram || api_ == gpu::Api::cuda)) {
             throw Unsupported("the simulated GPU offers no VRAM that the CPU can map");
+        }
+        if (memory == gpu::Memory::mappable_vram && card_->model.window_bytes != unlimited) {
+            return static_cast<std::uint64_t>(card_->model.window_bytes);
         }
         return is_vram(memory) ? std::min(largest_buffer_bytes, free_vram_bytes()) : largest_buffer_bytes;
     }

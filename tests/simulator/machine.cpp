@@ -106,6 +106,7 @@ GpuModel parse_gpu(Keys keys) {
     keys.text("peer", gpu.peer, {"none", "direct", "corrupts", "hangs"});
     gpu.neighbour = gpu.state == "busy" ? "compute" : "none";
     keys.text("neighbour", gpu.neighbour, {"none", "compute", "uploads", "desktop"});
+    keys.text("neighbour_name", gpu.neighbour_name);
     keys.text("api", gpu.api, {"any", "vulkan", "cuda"});
     keys.number("host_load_ns", gpu.host_load_ns, 1, 1e9);
     keys.number("vram_load_ns", gpu.vram_load_ns, 1, 1e9);
@@ -130,6 +131,8 @@ GpuModel parse_gpu(Keys keys) {
     keys.flag("has_timestamps", gpu.has_timestamps);
     keys.flag("has_shader_clock", gpu.has_shader_clock);
     keys.flag("has_mappable_vram", gpu.has_mappable_vram);
+    keys.flag("has_monitor", gpu.has_monitor);
+    keys.number("window_bytes", gpu.window_bytes);
     keys.refuse_others();
     return gpu;
 }

@@ -23,6 +23,7 @@ struct GpuModel {
     std::string state = "ok";
     std::string peer = "none";
     std::string neighbour = "none";
+    std::string neighbour_name = "python3";
     std::string api = "any";
     double host_load_ns = 700;
     double vram_load_ns = 350;
@@ -46,6 +47,8 @@ struct GpuModel {
     bool has_timestamps = true;
     bool has_shader_clock = true;
     bool has_mappable_vram = false;
+    bool has_monitor = true;
+    double window_bytes = unlimited;
 };
 
 struct DeviceModel : results::PciDevice {

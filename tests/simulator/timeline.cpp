@@ -118,8 +118,10 @@ const Fault* Timeline::strike(std::string_view kind, const Card& card, const Job
         const auto has_size = [&](const Buffer* buffer) {
             return static_cast<double>(buffer->size_bytes()) == fault.buffer_bytes;
         };
-        return fits(fault.benchmark, job->device->benchmark) && fits(fault.phase, phase_name(job->device->phase)) &&
-               fits(fault.step, step_of(*job).name) && fits(fault.command, name_of(*job->command)) &&
+        const bool is_look = job->device->benchmark == gpu::activity_look;  // struck only by name
+        return !(is_look && fault.benchmark.empty()) && fits(fault.benchmark, job->device->benchmark) &&
+               fits(fault.phase, phase_name(job->device->phase)) && fits(fault.step, step_of(*job).name) &&
+               fits(fault.command, name_of(*job->command)) &&
                now_ns_ - job->benchmark_began_ns >= 1e9 * fault.after_s &&
                (fault.buffer_bytes == 0 || std::ranges::any_of(buffers_of(*job->command), has_size));
     };

@@ -17,11 +17,17 @@ struct Effort {
     double budget_s;  ///< at the default precision; a finer one gets more
     std::size_t samples_for_precision = 16;
     Worker worker = Worker::gpu;
+    bool is_headline = true;
 
-    [[nodiscard]] constexpr Effort by(Worker other) const { return {budget_s, samples_for_precision, other}; }
+    [[nodiscard]] constexpr Effort by(Worker other) const {
+        return {budget_s, samples_for_precision, other, is_headline};
+    }
 };
-inline constexpr Effort curve_effort{0.015};
+inline constexpr Effort curve_effort{.budget_s = 0.015, .is_headline = false};
 inline constexpr Effort headline_effort{0.15};
+
+/// A headline that is sampled in two rounds gives each half of its time. An extra round has no curve.
+enum class Turn { only, own, extra };
 
 class WarmUp;
 
@@ -43,14 +49,24 @@ public:
     /// Brings the link and the clocks out of idle, if the GPU has rested since it last worked.
     void wake();
 
+    /// Does timed work of the CPU's, and returns its time, while the GPU runs a kernel that stays in its own cache.
+    /// Otherwise the GPU would slow its link and its memory down.
+    double keeping_gpu_awake(const std::function<double()>& time_ns);
+
+    Turn turn = Turn::only;
+    /// As the last headline ended, where they can be read. Their reader may clear them.
+    std::optional<results::GpuClocks> gpu_clocks;
     /// The slot's link, read at the end of each point, before it can go idle. Its reader may clear it.
     LinkLog link_log;
 
 private:
+    void note_gpu_state(Effort effort);
+
     gpu::Device* device_;
     const results::Options* options_;
     const Hooks* hooks_;
     std::unique_ptr<WarmUp> warm_up_;
+    double last_cpu_work_ns_ = 0;
 };
 
 }  // namespace slotbench::benchmarks

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "slotbench/gpu/queue.hpp"
+#include "slotbench/host/gpu_monitor.hpp"
 #include "slotbench/results/machine.hpp"
 #include "slotbench/results/pci.hpp"
 
@@ -49,6 +50,9 @@ struct DeviceOptions {
     std::optional<int> numa_node;  ///< of `Memory::host_for_dma`; by default that of the caller's new pages
 };
 
+/// Stands for the benchmark's name during the short looks at the GPU that are taken between benchmarks.
+inline constexpr std::string_view activity_look = "activity";
+
 enum class Phase { setup, warm_up, sampling };
 
 /// An open GPU. It must outlive its buffers. Any number may be open, even of one card; one thread drives them all.
@@ -59,6 +63,9 @@ public:
 
     [[nodiscard]] const DeviceInfo& info() const { return info_; }
     [[nodiscard]] virtual Clock& clock() const { return wall_clock(); }
+
+    /// Null for a real GPU, whose load and clocks the platform tells.
+    [[nodiscard]] virtual std::unique_ptr<host::GpuMonitor> simulated_monitor() const { return nullptr; }
 
     /// The largest buffer that is safe there. Throws Unsupported if the device has no such memory.
     [[nodiscard]] virtual std::uint64_t capacity_bytes(Memory memory) const = 0;

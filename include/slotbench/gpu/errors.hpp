@@ -16,13 +16,19 @@ public:
     explicit Unavailable(const std::string& message) : Error(ExitCode::no_device, message) {}
 };
 
+/// Work did not run as asked, or its data came back changed.
+class WrongData : public Error {
+public:
+    explicit WrongData(const std::string& message) : Error(ExitCode::failed, message) {}
+};
+
 /// The driver refused to allocate a buffer's memory.
 class OutOfMemory : public Error {
 public:
     explicit OutOfMemory(const std::string& message) : Error(ExitCode::failed, message) {}
 };
 
-/// The queue's timestamps proved false, and it has changed to the host's clock. Start the benchmark again.
+/// The queue's timestamps proved false, and it may have changed to the host's clock. Start the benchmark again.
 class ClockChanged : public Error {
 public:
     ClockChanged() : Error(ExitCode::failed, "the GPU's timestamps stood still or ran ahead of the host's clock") {}

@@ -50,6 +50,7 @@ public:
     static constexpr std::size_t max_timed_steps = 64;
     static constexpr host::Seconds patience{10};  // two hundred times the longest that a submission should take
     static constexpr std::uint64_t image_row_bytes = 65536;
+    static constexpr std::uint64_t unbroken_copy_bytes = 4 << 20;  // only a larger copy gains by going as an image
 
     virtual ~Queue() = default;
 
@@ -87,6 +88,7 @@ private:
     const Clock* clock_;
     results::QueueUse use_;
     bool uses_timestamps_;
+    int empty_steps_forgiven_ = 0;
     ClockLag lag_;
     Stopwatch since_last_work_;
 };

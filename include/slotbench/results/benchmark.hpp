@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "slotbench/results/activity.hpp"
 #include "slotbench/results/pci.hpp"
 #include "slotbench/results/point.hpp"
 #include "slotbench/results/warning.hpp"
@@ -94,6 +95,10 @@ struct Benchmark {
     std::string dma_memory_obstacle;
     std::optional<std::string> clock;
     std::optional<bool> timestamps_may_lag;
+    std::vector<double> rounds;
+    std::vector<Activity> activity;
+    std::optional<GpuClocks> gpu_clocks;
+    std::optional<double> fastest_vram_read_ns;
     std::optional<NetInterface> net_interface;
     std::optional<double> duration_s;
     std::optional<double> longest_submission_ms;
@@ -134,6 +139,10 @@ struct Benchmark {
         field("dma_memory_obstacle", self.dma_memory_obstacle, "Why copies went through the GPU's cache", if_set);
         field("timestamps_may_lag", self.timestamps_may_lag, "The GPU counted far less time than the CPU", if_set);
         field("clock", self.clock, "What timed it: gpu_timestamp, shader_clock or host", if_set);
+        field("rounds", self.rounds, "The headline of each round, where its samples are from several", if_set);
+        field("activity", self.activity, "Looks at what else used the GPU, before and after each round", if_set);
+        field("gpu_clocks", self.gpu_clocks, "As the headline's sampling ended", if_set);
+        field("fastest_vram_read_ns", self.fastest_vram_read_ns, "The CPU's, over the mapped buffers used", if_set);
         field("interface", self.net_interface, "Host to host: the interface used", if_set);
         field("duration_s", self.duration_s, "How long the benchmark took", if_set);
         field("longest_submission_ms", self.longest_submission_ms, "The longest that the GPU was held", if_set);

@@ -8,9 +8,11 @@ GPU_BENCHMARK(measure_gpu_latency, "gpu-host-latency", "GPU latency to host memo
 GPU_BENCHMARK(measure_gpu_latency, "gpu-vram-latency", "GPU latency to VRAM",
     "the same read from VRAM, as the control", "ns", lower, none, buffer_size, .floor_percent = 0.5, .page_order = 17)
 GPU_BENCHMARK(measure_cpu_vram_latency, "cpu-vram-latency", "CPU latency to VRAM",
-    "an uncached CPU read of VRAM, at 4 KiB", "ns", lower, one_way, buffer_size, .floor_percent = 1.5, .page_order = 15)
+    "an uncached CPU read of VRAM, at 4 KiB", "ns", lower, one_way, buffer_size, .floor_percent = 1.5, .page_order = 15,
+    .second_round = true)
 GPU_BENCHMARK(measure_cpu_host_latency, "cpu-host-latency", "CPU latency to host memory",
-    "a CPU read of DRAM, as the floor", "ns", lower, none, buffer_size, .floor_percent = 4, .page_order = 16)
+    "a CPU read of DRAM, as the floor", "ns", lower, none, buffer_size, .floor_percent = 4, .page_order = 16,
+    .second_round = true)
 GPU_BENCHMARK(measure_read_bandwidth, "gpu-host-bandwidth", "GPU read bandwidth from host memory",
     "cache hits on host memory at 16 KiB, not link speed", "GB/s", higher, one_way, buffer_size, .floor_percent = 3,
     .control = "gpu-vram-bandwidth", .counts_cache_hits = true, .page_order = 2)
@@ -20,26 +22,27 @@ GPU_BENCHMARK(measure_read_bandwidth, "gpu-vram-bandwidth", "GPU read bandwidth 
 GPU_BENCHMARK(measure_dma_copy, "upload-dma", "Upload by the copy engine",
     "64 MiB messages to VRAM by copy command", "GB/s", higher, one_way, message_size, .cpu_counterpart = "upload-cpu",
     .family = Family::upload, .page_order = 7, .copy_queues = 1,
-    .at_a_glance = "copying to the GPU")
+    .at_a_glance = "copying to the GPU", .second_round = true)
 GPU_BENCHMARK(measure_shader_copy, "upload-shader", "Upload by a shader",
-    "64 MiB messages to VRAM by shader", "GB/s", higher, one_way, message_size, .family = Family::upload, .page_order = 8)
+    "64 MiB messages to VRAM by shader", "GB/s", higher, one_way, message_size, .family = Family::upload, .page_order = 8,
+    .second_round = true)
 GPU_BENCHMARK(measure_cpu_copy, "upload-cpu", "Upload by the CPU",
     "64 MiB messages to VRAM by one CPU core", "GB/s", higher, one_way, message_size, .family = Family::upload,
     .page_order = 9)
 GPU_BENCHMARK(measure_dma_copy, "download-dma", "Download by the copy engine",
     "64 MiB messages from VRAM by copy command", "GB/s", higher, one_way, message_size,
     .cpu_counterpart = "download-cpu", .family = Family::download, .page_order = 10, .copy_queues = 1,
-    .at_a_glance = "copying from the GPU")
+    .at_a_glance = "copying from the GPU", .second_round = true)
 GPU_BENCHMARK(measure_shader_copy, "download-shader", "Download by a shader",
     "64 MiB messages from VRAM by shader", "GB/s", higher, one_way, message_size, .family = Family::download,
-    .page_order = 11)
+    .page_order = 11, .second_round = true)
 GPU_BENCHMARK(measure_cpu_copy, "download-cpu", "Download by the CPU",
     "64 MiB messages from VRAM by one CPU core", "GB/s", higher, one_way, message_size, .family = Family::download,
     .page_order = 12)
 GPU_BENCHMARK(measure_duplex_dma, "duplex-dma", "Both directions at once",
     "copies in both directions at once, summed", "GB/s", higher, both_ways, message_size, .page_order = 13,
     .copy_queues = 3,
-    .at_a_glance = "both ways at once, summed")
+    .at_a_glance = "both ways at once, summed", .second_round = true)
 GPU_BENCHMARK(measure_loaded_latency, "loaded-latency", "Latency under load",
     "a miss to host memory at half the link's peak load", "ns", lower, one_way, link_load, .floor_percent = 3,
     .page_order = 4,

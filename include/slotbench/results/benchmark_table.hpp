@@ -37,6 +37,7 @@ struct BenchmarkSpec {
     Runs runs = Runs::by_default;
     std::size_t copy_queues = 0;
     std::string_view at_a_glance;  ///< plain words for the few figures that a first screen shows; else empty
+    bool second_round = false;     ///< a full run samples the headline again, far from its own turn
 };
 
 /// Every benchmark, in the order run.

@@ -129,6 +129,7 @@ struct Result {
     std::vector<Warning> warnings;
     std::vector<Benchmark> benchmarks;
     Expectations expected;
+    std::optional<OtherUse> other_use;
 
     /// The first benchmark of that name if it has a headline with a value, else null.
     [[nodiscard]] const Benchmark* measured(std::string_view name) const;
@@ -148,6 +149,7 @@ struct Result {
         field("platform", self.platform, "The machine");
         field("device", self.device, "The GPU; null in a host-to-host result");
         field("slot", self.slot, "Where the GPU sits; null in a host-to-host result");
+        field("other_use", self.other_use, "Other programs on the GPU", Presence::if_set);
         field("warnings", self.warnings, "What is amiss with the machine or the slot");
         field("benchmarks", self.benchmarks, "In the order run", Presence::required);
     }

@@ -30,6 +30,10 @@ public:
     /// The errors counted on the whole path since the watch began. Nothing where no hop has readable counters.
     [[nodiscard]] std::optional<std::uint64_t> errors_so_far() const { return slot().pcie_errors; }
 
+    [[nodiscard]] std::unique_ptr<host::GpuMonitor> gpu_monitor() const {
+        return device_.address ? bus_->monitor(*device_.address) : std::make_unique<host::GpuMonitor>();
+    }
+
 private:
     [[nodiscard]] results::Slot slot() const;
     void add_links_under_load(results::Slot& slot) const;

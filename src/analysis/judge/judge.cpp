@@ -8,11 +8,6 @@
 namespace slotbench::analysis {
 namespace {
 
-void add_new_warnings(WarningList& warnings, const WarningList& found) {
-    std::ranges::copy_if(found, std::back_inserter(warnings),
-                         [&](const auto& warning) { return std::ranges::count(warnings, warning) == 0; });
-}
-
 void add_percentiles_if_unstable(results::Point& point) {
     if (stats::has_two_clusters(point.samples)) {
         point.percentiles = results::percentiles_of(point.samples);
@@ -20,6 +15,11 @@ void add_percentiles_if_unstable(results::Point& point) {
 }
 
 }  // namespace
+
+void add_new_warnings(WarningList& warnings, const WarningList& found) {
+    std::ranges::copy_if(found, std::back_inserter(warnings),
+                         [&](const auto& warning) { return std::ranges::count(warnings, warning) == 0; });
+}
 
 results::Result judged(results::Result result) {
     const auto ceiling = ceiling_of(result).gb_per_s();
@@ -34,6 +34,7 @@ results::Result judged(results::Result result) {
         }
         add_new_warnings(benchmark.warnings, figure_warnings(benchmark, result));
     }
+    add_busy_warnings(result);
     add_new_warnings(result.warnings, slot_warnings(result));
     add_new_warnings(result.warnings, expectation_warnings(result));
     return result;

@@ -22,6 +22,12 @@ void warn(WarningList& warnings, const results::WarningCode& code, fmt::format_s
 /// Each visible link of the path. A file from before they were saved has only the slot's own.
 std::vector<results::PathLink> links_of(const results::Result& result);
 
+void add_new_warnings(WarningList& warnings, const WarningList& found);
+
+/// Other use of the GPU or its link, and idle clocks. It weighs the benchmarks against each other, so it takes them
+/// all.
+void add_busy_warnings(results::Result& result);
+
 WarningList figure_warnings(const results::Benchmark& benchmark, const results::Result& result);
 WarningList slot_warnings(const results::Result& result, const LikeCards& like = {});
 WarningList expectation_warnings(const results::Result& result);

@@ -32,7 +32,9 @@ CopyTimer CopyTimer::open(Session& session, const results::Benchmark& benchmark,
                           Memory device_memory) {
     const auto capacity = round_down(
         std::min(session.device().capacity_bytes(host_memory), session.device().capacity_bytes(device_memory)), MiB);
-    const auto usual_bytes = std::max(headline_message_bytes, std::min(256 * MiB, capacity));
+    // No cache serves the CPU's work in VRAM, so a small BAR's buffer will do, with the messages timed in parts.
+    const auto least_bytes = device_memory == Memory::mappable_vram ? MiB : headline_message_bytes;
+    const auto usual_bytes = std::clamp(capacity, least_bytes, 256 * MiB);
     const auto most_bytes = session.info().crosses_pcie ? capacity : capacity / 2;  // both ends in one memory
     auto size_bytes = usual_bytes;
     for (const auto message_bytes : session.options.sizes_bytes) {
@@ -75,7 +77,7 @@ results::Point CopyTimer::measure_size(const CopyMethod& method, std::uint64_t s
     if (size_bytes % 16 != 0) {
         throw Unsupported("messages need a multiple of 16 bytes");
     }
-    if (size_bytes > source().size_bytes()) {
+    if (size_bytes > source().size_bytes() && !effort.is_headline) {
         throw Unsupported(fmt::format("the device can hold at most {} MiB in one buffer of this memory",
                                       source().size_bytes() / MiB));
     }
@@ -91,10 +93,11 @@ results::Point CopyTimer::measure_size(const CopyMethod& method, std::uint64_t s
         ns_per_byte = taken_ns / static_cast<double>(burst.bytes());
         return taken_ns * static_cast<double>(amount) / static_cast<double>(burst.bytes());
     });
-    if (bytes < size_bytes && ns_per_byte * static_cast<double>(size_bytes) <= method.longest_message_ns) {
+    const bool fits = size_bytes <= source().size_bytes();
+    if (bytes < size_bytes && fits && ns_per_byte * static_cast<double>(size_bytes) <= method.longest_message_ns) {
         bytes = size_bytes;
     } else if (bytes < size_bytes) {
-        bytes = std::min(size_bytes, divide_up(4 * bytes, 4 * KiB) * 4 * KiB);
+        bytes = std::min({size_bytes, most_bytes, divide_up(4 * bytes, 4 * KiB) * 4 * KiB});
         smallest_split_bytes_ = std::min(size_bytes, smallest_split_bytes_.value_or(size_bytes));
     }
 
@@ -133,6 +136,9 @@ std::vector<double> CopyTimer::best_rates(const std::vector<CopyMethod>& methods
     const auto blocks = calibrate(3e6, 1, headline_message_bytes / burst_alignment_bytes,
                                   [&](std::uint64_t amount) { return time(methods.front(), amount); });
     std::vector<double> rates(methods.size());
+    if (blocks * burst_alignment_bytes <= gpu::Queue::unbroken_copy_bytes) {
+        return rates;
+    }
     for (int round = 0; round < rounds; ++round) {
         for (std::size_t each = 0; each < methods.size(); ++each) {
             rates[each] = std::max(rates[each],
@@ -151,9 +157,10 @@ void CopyTimer::measure(const CopyMethod& method, results::Benchmark& out) {
         return point;
     });
     if (smallest_split_bytes_) {
-        out.warnings.push_back({"messages_split", fmt::format("From {} up, a message would take too long whole, and "
-                                                              "was timed in parts.",
-                                                              format_size(*smallest_split_bytes_))});
+        out.warnings.push_back(
+            {"messages_split", fmt::format("From {} up, a message was too long or too large to move whole, and "
+                                           "was timed in parts.",
+                                           format_size(*smallest_split_bytes_))});
     }
 }
 

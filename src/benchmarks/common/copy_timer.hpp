@@ -41,6 +41,7 @@ public:
     void measure(const CopyMethod& method, results::Benchmark& out);
     results::Point measure_headline(const CopyMethod& method);
     /// Each method's best of a few large messages, taken in turn. They are not checked, so only choose by them.
+    /// All are 0 on a link so slow that the methods would not differ, since each message is one unbroken copy.
     std::vector<double> best_rates(const std::vector<CopyMethod>& methods);
 
 private:

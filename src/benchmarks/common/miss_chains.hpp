@@ -6,6 +6,8 @@
 
 namespace slotbench::benchmarks {
 
+inline constexpr std::string_view page_tables_step = "page tables";
+
 /// A supply of chains on which every load is a miss: each is newly written, out of every cache, and walked once.
 class MissChains {
 public:
@@ -28,7 +30,7 @@ public:
 private:
     std::vector<Chain> fresh_chains(std::uint64_t most, std::uint64_t loads);
     [[nodiscard]] gpu::Step warm_page_tables(const Chain& chain, std::uint32_t workgroup) const {
-        return chaser_.step("page tables", {chain, 0, 0, shared::warm_page_tables, workgroup});
+        return chaser_.step(page_tables_step, {chain, 0, 0, shared::warm_page_tables, workgroup});
     }
 
     Session* session_;

@@ -11,19 +11,31 @@ public:
     WarmUp(gpu::Device& device, results::LoadKind loads, const Hooks& hooks);
     void run();
 
-private:
-    /// One burst of copies and a chase that stays in cache. Returns the chase's time, which follows the core clock.
-    double work();
-    void wait_for_link();
-    void wait_for_clocks();
+    /// How long the GPU may rest before it is woken again. Where its clocks show that it is awake, that costs little.
+    [[nodiscard]] host::Seconds longest_rest() const { return host::Seconds(clocks_.are_up() ? 0.02 : 0.1); }
+    [[nodiscard]] bool can_read_clocks() const { return clocks_ != results::GpuClocks{}; }
 
-    const gpu::Clock* clock_;
+    /// Calls `meanwhile` beside a chase of about that length, which stays in the GPU's first cache.
+    void spin_beside(double length_ns, const std::function<void()>& meanwhile);
+
+private:
+    /// One burst of copies and a chase that stays in cache. Returns the time of a hit, which follows the core clock.
+    double work();
+    void look();
+    [[nodiscard]] bool is_known_awake() const;
+    void work_until_awake();
+    void wait_for_steady_chase();
+
+    gpu::Device* device_;
     const Hooks* hooks_;
     std::unique_ptr<gpu::Buffer> host_;
     std::unique_ptr<gpu::Buffer> vram_;
     Chaser chaser_;
     std::size_t copies_ = 1;
-    std::optional<double> awaited_speed_gts_;
+    double hit_ns_ = 1000;
+    results::LinkState link_;
+    results::LinkState awaited_link_;
+    results::GpuClocks clocks_;
     bool ran_before_ = false;
 };
 

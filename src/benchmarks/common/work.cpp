@@ -5,12 +5,18 @@
 #include <algorithm>
 #include <cmath>
 
+#include "slotbench/results/sampled.hpp"
+
 namespace slotbench::benchmarks {
 
 std::unique_ptr<gpu::Buffer> allocate(gpu::Device& device, Memory memory, std::uint64_t size_bytes) {
     if (const auto capacity = device.capacity_bytes(memory); size_bytes > capacity) {
-        throw Unsupported(fmt::format("needs {}, and the device can hold at most {} MiB in one buffer of this memory",
-                                      format_size(size_bytes), capacity / MiB));
+        const auto held_bytes = device.info().vram_held_by_others_bytes.value_or(0);
+        const bool crowded = (memory == Memory::vram || memory == Memory::mappable_vram) &&
+                             held_bytes > device.info().vram_bytes.value_or(0) / 2;
+        throw Unsupported(fmt::format("needs {}, and the device can hold at most {} MiB in one buffer of this memory{}",
+                                      format_size(size_bytes), capacity / MiB,
+                                      crowded ? ", since other programs hold most of its VRAM" : ""));
     }
     return device.allocate(memory, size_bytes);
 }
@@ -64,12 +70,25 @@ void run_in_pieces(const gpu::Clock& clock, std::uint64_t total,
 }
 
 void reject_work(const std::string& what_was_seen) {
-    throw Error(ExitCode::failed, what_was_seen + ": work did not run or data was damaged, so no figure is given");
+    throw gpu::WrongData(what_was_seen + ": work did not run or data was damaged, so no figure is given");
 }
 
 void describe_queue(results::Benchmark& out, const gpu::Queue& queue) {
     out.queue = queue.describe();
     out.clock = queue.uses_timestamps() ? "gpu_timestamp" : "host";
+}
+
+void note_vram_read_time(results::Benchmark& out, const gpu::Buffer& mapped) {
+    constexpr int reads = 64;
+    const volatile std::uint32_t* word = mapped.words();
+    for (int attempt = 0; attempt < 3; ++attempt) {  // the first may meet a page fault
+        const host::Stopwatch stopwatch;
+        for (int read = 0; read < reads; ++read) {
+            [[maybe_unused]] const std::uint32_t value = *word;
+        }
+        const double each_ns = results::rounded(stopwatch.elapsed().count() * 1e9 / reads);
+        out.fastest_vram_read_ns = std::min(each_ns, out.fastest_vram_read_ns.value_or(each_ns));
+    }
 }
 
 void describe_dma(results::Benchmark& out, const gpu::Device& device, const gpu::Queue& queue,

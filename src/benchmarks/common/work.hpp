@@ -40,13 +40,17 @@ std::uint64_t calibrate(double target_ns, std::uint64_t least, std::uint64_t mos
 void run_in_pieces(const gpu::Clock& clock, std::uint64_t total,
                    const std::function<void(std::uint64_t first, std::uint64_t count)>& run);
 
-/// Throws Error(failed): the work did not happen as asked, so its time means nothing.
+/// Throws WrongData: the work did not happen as asked, so its time means nothing.
 [[noreturn]] void reject_work(const std::string& what_was_seen);
 
 /// Notes in the result which queue and clock gave its figures.
 void describe_queue(results::Benchmark& out, const gpu::Queue& queue);
 
-/// The same for a copy engine's work, with the host memory that it used.
+/// A driver that is short of VRAM moves buffers to host memory without a word, at any time. The CPU then reads them
+/// from its cache, so this notes how fast it reads one word of a mapped buffer again and again.
+void note_vram_read_time(results::Benchmark& out, const gpu::Buffer& mapped);
+
+/// `describe_queue` for a copy engine's work, with the host memory that it used.
 void describe_dma(results::Benchmark& out, const gpu::Device& device, const gpu::Queue& queue,
                   const gpu::Buffer& host_end);
 

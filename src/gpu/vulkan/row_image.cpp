@@ -1,7 +1,5 @@
 #include "row_image.hpp"
 
-#include "slotbench/base/sizes.hpp"
-
 namespace slotbench::gpu::vulkan {
 namespace {
 
@@ -80,7 +78,8 @@ bool lay_row_image_over(const VulkanBuffer& buffer, VulkanQueue& queue) {
 void record_copy(VkCommandBuffer commands, const Copy& copy) {
     const auto& from = VulkanBuffer::of(copy.from);
     const auto& to = VulkanBuffer::of(copy.to);
-    const bool in_rows = copy.as_image && copy.size_bytes > 4 * MiB && copy.from_offset_bytes == copy.to_offset_bytes &&
+    const bool in_rows = copy.as_image && copy.size_bytes > Queue::unbroken_copy_bytes &&
+                         copy.from_offset_bytes == copy.to_offset_bytes &&
                          (copy.to_offset_bytes | copy.size_bytes) % Queue::image_row_bytes == 0;
     const VkBufferImageCopy rows{.bufferOffset = copy.to_offset_bytes,
                                  .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
