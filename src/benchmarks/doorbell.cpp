@@ -15,8 +15,8 @@ public:
     explicit Doorbell(Session& session)
         : clock_(&session.device().clock()),
           queue_(&session.device().compute()),
-          bell_(allocate(session.device(), Memory::mappable_vram, 4096)),
-          answer_(allocate(session.device(), Memory::host_readback, 4096)) {
+          bell_(session.device().allocate_coherent(Memory::mappable_vram, 4096)),
+          answer_(session.device().allocate_coherent(Memory::host_readback, 4096)) {
         session.device().load_kernel(shared::DoorbellArguments{}, 0);
         *answer_->words() = 0;
         ring(0);

@@ -62,7 +62,7 @@ private:
         const auto times = chains_.chaser().time(tallies_.around(chains_.fresh_pairs(1, make_step, 0)));
         const auto [brief, full] = tallies_.take();
         if (brief.errors + full.errors != 0 || brief.reads + full.reads < std::uint64_t{2} * threads) {
-            reject_work("the load beside the chase did not read the test pattern");
+            reject_work("the background traffic did not read the test pattern");
         }
         if (brief.ran_dry + full.ran_dry != 0) {
             throw RanDry();

@@ -19,8 +19,13 @@ Devices devices_where(const Devices& devices, Predicate fits) {
         const auto same_card = [&](const DeviceInfo& other) {
             return device.address && other.address == device.address;
         };
-        if (fits(device) && std::ranges::none_of(found, same_card)) {
+        if (!fits(device)) {
+            continue;
+        }
+        if (const auto twin = std::ranges::find_if(found, same_card); twin == found.end()) {
             found.push_back(device);
+        } else if (!twin->unusable_because.empty()) {
+            *twin = device;
         }
     }
     return found;

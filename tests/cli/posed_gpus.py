@@ -11,6 +11,7 @@ SOFTWARE = {
     "name": "Posed software",
     "type": 4,                                      # VkPhysicalDeviceType
     "pci_id": "10005:0000",
+    "driver_id": 13,                                # VkDriverId
     "heaps": [(192, LOCAL)],                        # MiB, flags
     "memory_types": [(LOCAL | MAPPABLE | CACHED, 0)],  # flags, heap
     "types_unfit_for_buffers": 0,                   # a mask
@@ -32,7 +33,7 @@ SOFTWARE = {
 
 # The memory tables follow what NVIDIA's driver, RADV and ANV list, with smaller heaps.
 DISCRETE = {
-    **SOFTWARE, "name": "Posed discrete", "type": 2, "pci_id": "10de:2684", "address": CPU_SLOT,
+    **SOFTWARE, "name": "Posed discrete", "type": 2, "pci_id": "10de:2684", "driver_id": 4, "address": CPU_SLOT,
     "heaps": [(192, LOCAL), (192, 0)],
     "memory_types": [(0, 1), (LOCAL, 0), (MAPPABLE, 1), (MAPPABLE | CACHED, 1), (LOCAL | MAPPABLE, 0)],
     "queue_families": [(UNIVERSAL, 16, 64), (TRANSFER, 2, 64), (COMPUTE, 8, 64)],
@@ -43,7 +44,7 @@ SMALL_BAR = {
     "memory_types": [(LOCAL | MAPPABLE, 2), (LOCAL, 0), (MAPPABLE, 1), (MAPPABLE | CACHED, 1)],
 }
 RADEON = {
-    **DISCRETE, "name": "Posed Radeon", "pci_id": "1002:73bf", "period_ns": 10,
+    **DISCRETE, "name": "Posed Radeon", "pci_id": "1002:73bf", "driver_id": 3, "period_ns": 10,
     "memory_types": [(LOCAL | AMD_COHERENT | AMD_UNCACHED, 0), (MAPPABLE | CACHED | AMD_COHERENT | AMD_UNCACHED, 1),
                      (LOCAL | MAPPABLE | AMD_COHERENT | AMD_UNCACHED, 0), (MAPPABLE | CACHED, 1),
                      (LOCAL, 0), (MAPPABLE, 1), (LOCAL | MAPPABLE, 0), (MAPPABLE | CACHED, 1)],
@@ -55,7 +56,7 @@ INTEGRATED = {
     "memory_types": [(LOCAL, 0), (LOCAL | MAPPABLE, 0), (LOCAL | MAPPABLE | CACHED, 0)],
     "queue_families": [(UNIVERSAL, 1, 36)], "period_ns": 52.08,
 }
-APU = {**DISCRETE, "name": "Posed APU", "type": 1, "pci_id": "1002:164e"}
+APU = {**DISCRETE, "name": "Posed APU", "type": 1, "pci_id": "1002:164e", "driver_id": 3}
 
 GEN1 = "2.5 GT/s PCIe"
 

@@ -5,6 +5,7 @@ from posed_gpus import DISCRETE, RADEON
 from posing import ALWAYS, OUT_OF_HOST_MEMORY, TRACE, check_no_figure, fault, run, value_of, warning_codes
 
 COPY_RATE = pytest.approx(DISCRETE["copy_gb_per_s"], rel=0.01)
+NVK = {**DISCRETE, "driver_id": 24}
 QUICKER_BY_IMAGE = {**DISCRETE, "copy_gb_per_s": 4, "image_speedup": 1.25}
 
 
@@ -18,7 +19,7 @@ def test_on_nvidia_only_the_copy_engines_get_uncached_memory(tmp_path):
 
 
 @pytest.mark.parametrize("gpu, arguments", [
-    (RADEON, ()), (DISCRETE, ("--memory-type", 3)), (DISCRETE, ("--host-memory", "write-combined")),
+    (RADEON, ()), (NVK, ()), (DISCRETE, ("--memory-type", 3)), (DISCRETE, ("--host-memory", "write-combined")),
 ])
 def test_other_makers_and_the_users_own_choice_never_call_cuda(tmp_path, gpu, arguments):
     done = run(tmp_path, gpu, "upload-dma", *arguments, validate=False)
@@ -37,8 +38,10 @@ def test_without_cuda_the_copies_use_vulkans_memory_and_say_why(tmp_path, call):
     check_fell_back(run(tmp_path, DISCRETE, "upload-dma", injected={"cuda_fails": call})["upload-dma"], call)
 
 
-def test_a_refused_import_falls_back_too(tmp_path):
-    calls = run(tmp_path, DISCRETE, "upload-dma", injected=TRACE, validate=False).stderr.split("cuda_pages")[0]
+@pytest.mark.parametrize("imports", [1, 2], ids=["the trial", "the buffer after a good trial"])
+def test_a_refused_import_falls_back_too(tmp_path, imports):
+    trace = run(tmp_path, DISCRETE, "upload-dma", injected=TRACE, validate=False).stderr
+    calls = "".join(trace.split("cuda_pages")[:imports])
     refusal = fault("fail", "vkAllocateMemory", at=calls.count("name=vkAllocateMemory") + 1, result=OUT_OF_HOST_MEMORY)
     check_fell_back(run(tmp_path, DISCRETE, "upload-dma", injected=refusal)["upload-dma"], "could not allocate")
 
@@ -60,3 +63,8 @@ def test_images_that_are_slower_or_do_not_fit_the_memory_are_not_used(tmp_path, 
 def test_an_image_copy_that_goes_wrong_gives_no_figure(tmp_path, kind):
     done = run(tmp_path, QUICKER_BY_IMAGE, "upload-dma", injected=fault(kind, "image_copy", times=ALWAYS), code=1)
     check_no_figure(done["upload-dma"], reason="test pattern")
+
+
+def test_on_a_link_too_slow_to_tell_them_apart_images_are_not_chosen(tmp_path):
+    upload = run(tmp_path, {**QUICKER_BY_IMAGE, "copy_gb_per_s": 1}, "upload-dma", validate=False)["upload-dma"]
+    assert "copied_as_images" not in upload and value_of(upload) == pytest.approx(1, rel=0.01)

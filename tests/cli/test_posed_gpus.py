@@ -87,6 +87,19 @@ def test_the_memory_budget_limits_a_sweep_and_shows_what_others_hold(tmp_path):
     assert done.result["device"]["vram_held_by_others_bytes"] == 192 << 20
 
 
+def test_a_budget_of_zero_is_a_full_heap_and_not_an_unknown_one(tmp_path):
+    done = run(tmp_path, {**RADEON, "budgets_mib": [0, 192]}, "download-cpu", validate=False)
+    check_no_figure(done["download-cpu"], "skipped", "other programs hold most of its VRAM")
+    assert "vram_in_use" in warning_codes(done.result)
+
+
+@pytest.mark.parametrize("arguments", [(), ("--device", CPU_SLOT)])
+def test_a_card_that_direct3d_also_lists_is_measured_through_its_own_driver(tmp_path, arguments):
+    dozen = {**DISCRETE, "name": "Microsoft Direct3D12 (Posed)", "driver_id": 23}
+    done = run(tmp_path, [dozen, DISCRETE], "cpu-host-latency", *arguments, validate=False)
+    assert done.result["device"]["name"] == DISCRETE["name"]
+
+
 def test_devices_lists_every_gpu_and_why_one_is_unusable(tmp_path):
     no_compute = {**SECOND_CARD, "queue_families": [(TRANSFER, 1, 64)]}
     done = Run(tmp_path, [no_compute, INTEGRATED, DISCRETE], "devices", "--json").finish()

@@ -45,6 +45,13 @@ TEST(ChooseMemory, RadvPassesOverDeviceCoherentAndForbiddenTypes) {
     EXPECT_EQ(choices_for(radv(), ~(1U << 4U | 1U << 8U)), (Choices{9, 6, 5, 7}));
 }
 
+TEST(ChooseMemory, TheDoorbellOnRadvGetsTheDeviceCoherentTwins) {
+    EXPECT_EQ(device_coherent_twin(radv(), 7, ~0U), 2U);
+    EXPECT_EQ(device_coherent_twin(radv(), 8, ~0U), 3U);
+    EXPECT_EQ(device_coherent_twin(radv(), 7, 0), 7U);
+    EXPECT_EQ(device_coherent_twin(nvidia(), 4, ~0U), 4U);
+}
+
 TEST(ChooseMemory, DiscreteAnvHasOnlyCachedHostMemory) {
     const MemoryTable anv{{{0x1, 0}, {0xe, 1}, {0x7, 0}}, {{12 * GiB, true}, {24 * GiB, false}}};
     EXPECT_EQ(choices_for(anv), (Choices{1, std::nullopt, 0, 2}));

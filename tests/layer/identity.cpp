@@ -28,6 +28,10 @@ void get_properties(VkPhysicalDevice gpu, VkPhysicalDeviceProperties* properties
 void get_properties_2(VkPhysicalDevice gpu, VkPhysicalDeviceProperties2* properties) {
     NEXT(vkGetPhysicalDeviceProperties2)(gpu, properties);
     get_properties(gpu, &properties->properties);
+    if (auto* driver = find_link<VkPhysicalDeviceDriverProperties>(
+            properties->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES)) {
+        driver->driverID = static_cast<VkDriverId>(static_cast<int>(pose_of(gpu).number("driver_id")));
+    }
     if (auto* pci = find_link<VkPhysicalDevicePCIBusInfoPropertiesEXT>(
             properties->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT)) {
         std::sscanf(pose_of(gpu).text("address").c_str(), "%x:%x:%x.%x", &pci->pciDomain, &pci->pciBus, &pci->pciDevice,

@@ -71,6 +71,10 @@ public:
     [[nodiscard]] virtual std::uint64_t capacity_bytes(Memory memory) const = 0;
     /// Throws OutOfMemory.
     [[nodiscard]] virtual std::unique_ptr<Buffer> allocate(Memory memory, std::uint64_t size_bytes) = 0;
+    /// For words that the CPU and a running kernel pass to each other, which no cache of the GPU's may hold.
+    [[nodiscard]] virtual std::unique_ptr<Buffer> allocate_coherent(Memory memory, std::uint64_t size_bytes) {
+        return allocate(memory, size_bytes);
+    }
     /// Another GPU's VRAM, for this one's copies and kernels to reach directly. That buffer must outlive the view.
     [[nodiscard]] virtual std::unique_ptr<Buffer> map_peer(const Buffer& /*on_other_gpu*/) {
         throw Unsupported("this driver API has no direct access between GPUs");

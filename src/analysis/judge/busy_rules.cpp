@@ -60,7 +60,7 @@ public:
         const double limit_ns = std::min(busy_over_fastest * fastest_ns_, busy_over_best_round * best_typical_ns_);
         if (often([&](const Activity& look) { return look.typical_load_ns > limit_ns; })) {
             found.on_link =
-                fmt::format("Other traffic was on the GPU's link: loads that can take {:.0f} ns took {:.0f}",
+                fmt::format("Other traffic was on the GPU's link: reads that can take {:.0f} ns took {:.0f}",
                             std::min(fastest_ns_, best_typical_ns_), worst_typical_ns_);
         }
         found.slight = often([](const Activity& look) { return look.lost_time_share >= noticed_time_share; });

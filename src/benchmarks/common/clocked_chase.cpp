@@ -66,7 +66,7 @@ ClockedChase::Batch ClockedChase::run_batch(std::uint64_t chains) {
     }
     const double load_ticks = stats::median(all_ticks) - own_cost_ticks_;
     if (load_ticks <= 10 * resolution_of(all_ticks)) {
-        throw Unsupported("the shader clock is too coarse to time one load");
+        throw Unsupported("the shader clock is too coarse to time one read");
     }
     if (tick_lengths_ns.empty()) {
         return batch;

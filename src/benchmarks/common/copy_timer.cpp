@@ -158,7 +158,7 @@ void CopyTimer::measure(const CopyMethod& method, results::Benchmark& out) {
     });
     if (smallest_split_bytes_) {
         out.warnings.push_back(
-            {"messages_split", fmt::format("From {} up, a message was too long or too large to move whole, and "
+            {"messages_split", fmt::format("From {} up, one copy would take too long or not fit, so it "
                                            "was timed in parts.",
                                            format_size(*smallest_split_bytes_))});
     }

@@ -8,6 +8,9 @@
 namespace slotbench::gpu::vulkan {
 namespace {
 
+constexpr VkBufferUsageFlags buffer_usage =
+    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+
 Owned<VkBuffer> create_unbound_buffer(const LogicalDevice& device, std::uint64_t size_bytes, bool for_import = false) {
     const auto& families = device.families();
     const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr,
@@ -16,8 +19,7 @@ Owned<VkBuffer> create_unbound_buffer(const LogicalDevice& device, std::uint64_t
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .pNext = for_import ? &external : nullptr,
         .size = size_bytes,
-        .usage =
-            VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+        .usage = buffer_usage,
         .sharingMode = families.size() > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
         .queueFamilyIndexCount = static_cast<std::uint32_t>(families.size()),
         .pQueueFamilyIndices = families.data()};
@@ -77,6 +79,14 @@ results::MemoryUse VulkanBuffer::describe() const {
     return {memory_type_, type.heap, type.flags,
             words_ != nullptr && !in_vram ? host::node_of_pages(words_, size_bytes_) : imported_node_,
             imported_node_ ? "cuda" : ""};
+}
+
+bool can_import_buffers(const LogicalDevice& device) {
+    const VkPhysicalDeviceExternalBufferInfo wanted{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO, nullptr, 0,
+                                                    buffer_usage, VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
+    VkExternalBufferProperties offered{VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
+    vkGetPhysicalDeviceExternalBufferProperties(device.info().handle, &wanted, &offered);
+    return (offered.externalMemoryProperties.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT) != 0;
 }
 
 std::uint32_t buffer_memory_types(const LogicalDevice& device) {

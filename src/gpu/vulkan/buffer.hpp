@@ -36,6 +36,9 @@ private:
     std::uint32_t* words_ = nullptr;
 };
 
+/// Whether the driver promises that a buffer can lie in memory that is imported by file descriptor.
+bool can_import_buffers(const LogicalDevice& device);
+
 /// The memory types that can hold a buffer, a bit each.
 std::uint32_t buffer_memory_types(const LogicalDevice& device);
 

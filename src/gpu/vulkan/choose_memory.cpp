@@ -19,7 +19,7 @@ bool has_flags(const VkMemoryType& type, VkMemoryPropertyFlags flags) {
     return (type.propertyFlags & flags) == flags;
 }
 
-/// Any other flag (AMD's device-coherent types, protected or lazy memory) needs a feature that is not enabled.
+/// Any other flag (AMD's device-coherent types, protected or lazy memory) is for a special use.
 bool is_ordinary(const VkMemoryType& type) {
     return (type.propertyFlags & ~(device_local_flag | mappable_flags | cached_flag)) == 0;
 }
@@ -70,6 +70,18 @@ std::optional<std::uint32_t> choose_memory_type(const MemoryTable& table, Memory
         }
     }
     return best;
+}
+
+std::uint32_t device_coherent_twin(const MemoryTable& table, std::uint32_t type, std::uint32_t allowed_types) {
+    const auto& plain = table.types.at(type);
+    for (std::uint32_t index = 0; index < table.types.size(); ++index) {
+        const auto& twin = table.types[index];
+        if ((allowed_types >> index & 1U) != 0 && twin.heapIndex == plain.heapIndex &&
+            has_flags(twin, plain.propertyFlags | VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD)) {
+            return index;
+        }
+    }
+    return type;
 }
 
 std::optional<std::string> why_not_host_memory(const MemoryTable& table, std::uint32_t type,

@@ -27,6 +27,9 @@ enum class MemoryKind { host_cached, host_write_combined, vram, mappable_vram };
 /// Host memory is coherent and not device-local, unless every type is. Without a cached type, `host_cached` takes any.
 std::optional<std::uint32_t> choose_memory_type(const MemoryTable& table, MemoryKind kind, std::uint32_t allowed_types);
 
+/// The same memory as `type` with AMD's device-coherent flag, which bypasses the GPU's caches; else `type` itself.
+std::uint32_t device_coherent_twin(const MemoryTable& table, std::uint32_t type, std::uint32_t allowed_types);
+
 /// Why the type that the user named cannot stand for host memory, or nothing if it can.
 std::optional<std::string> why_not_host_memory(const MemoryTable& table, std::uint32_t type,
                                                std::uint32_t allowed_types);

@@ -29,18 +29,28 @@ LogicalDevice::LogicalDevice(PhysicalDevice info, std::size_t copy_queues)
     if (info_.imports_cuda_pages && !copy_queues_.empty()) {
         extensions.push_back(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
     }
+    if (info_.has_coherent_memory) {
+        extensions.push_back(VK_AMD_DEVICE_COHERENT_MEMORY_EXTENSION_NAME);
+    }
     if (info_.is_portability_subset) {
         extensions.push_back("VK_KHR_portability_subset");
     }
-    const VkPhysicalDeviceShaderClockFeaturesKHR clock{
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR, .shaderSubgroupClock = VK_TRUE};
-    const VkDeviceCreateInfo create{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                    .pNext = info_.has_shader_clock ? &clock : nullptr,
-                                    .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
-                                    .pQueueCreateInfos = queues.data(),
-                                    .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
-                                    .ppEnabledExtensionNames = extensions.data()};
+    VkPhysicalDeviceShaderClockFeaturesKHR clock{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR,
+                                                 .shaderSubgroupClock = VK_TRUE};
+    VkPhysicalDeviceCoherentMemoryFeaturesAMD coherent{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COHERENT_MEMORY_FEATURES_AMD, .deviceCoherentMemory = VK_TRUE};
+    VkDeviceCreateInfo create{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                              .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
+                              .pQueueCreateInfos = queues.data(),
+                              .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                              .ppEnabledExtensionNames = extensions.data()};
+    chain_if(info_.has_shader_clock, create, clock);
+    chain_if(info_.has_coherent_memory, create, coherent);
     if (const auto result = vkCreateDevice(info_.handle, &create, nullptr, &handle_); result != VK_SUCCESS) {
+        if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY) {
+            throw Unavailable(info_.name +
+                              " would not open, since its memory is full. Close other programs that use it.");
+        }
         throw Error(ExitCode::no_device,
                     fmt::format("{} would not open ({}). Close other programs that use it, or choose another --device.",
                                 info_.name, result_name(result)));

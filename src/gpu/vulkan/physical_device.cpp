@@ -19,14 +19,6 @@ results::DeviceType device_type_of(VkPhysicalDeviceType type) {
     return static_cast<std::size_t>(type) < by_number.size() ? by_number.at(type) : unknown;
 }
 
-template <class Head, class Link>
-void chain_if(bool wanted, Head& head, Link& link) {
-    if (wanted) {
-        link.pNext = head.pNext;
-        head.pNext = &link;
-    }
-}
-
 void query_identity(PhysicalDevice& info, const Extensions& extensions) {
     VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
     VkPhysicalDeviceIDProperties ids{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
@@ -44,6 +36,13 @@ void query_identity(PhysicalDevice& info, const Extensions& extensions) {
 
     if (driver.driverName[0] != '\0') {
         info.driver = trim(fmt::format("{} {}", driver.driverName, driver.driverInfo));
+    }
+    info.has_nvidia_driver = driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
+    constexpr int dozen_driver_id = 23;  // older headers lack its name
+    if (static_cast<int>(driver.driverID) == dozen_driver_id) {
+        info.unusable_because =
+            "it is a translation to Direct3D 12, as in WSL, which hides the memory and the slot. Use the GPU's own "
+            "driver, or slotbench's Windows build";
     }
     const auto hex = [&](int first, int end) {
         return fmt::format("{:02x}", fmt::join(ids.deviceUUID + first, ids.deviceUUID + end, ""));
@@ -63,16 +62,17 @@ void query_identity(PhysicalDevice& info, const Extensions& extensions) {
 MemoryTable query_memory(VkPhysicalDevice handle, const Extensions& extensions) {
     VkPhysicalDeviceMemoryProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2};
     VkPhysicalDeviceMemoryBudgetPropertiesEXT budget{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
-    chain_if(has_extension(extensions, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME), properties, budget);
+    const bool has_budget = has_extension(extensions, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
+    chain_if(has_budget, properties, budget);
     vkGetPhysicalDeviceMemoryProperties2(handle, &properties);
 
     const auto& memory = properties.memoryProperties;
     MemoryTable table{{memory.memoryTypes, memory.memoryTypes + memory.memoryTypeCount}, {}};
     for (std::uint32_t heap = 0; heap < memory.memoryHeapCount; ++heap) {
-        const auto allowed = budget.heapBudget[heap];
+        const auto allowed = budget.heapBudget[heap];  // RADV gives 0 for a full heap
         table.heaps.push_back(
             {memory.memoryHeaps[heap].size, (memory.memoryHeaps[heap].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0,
-             allowed == 0 ? std::nullopt : std::optional(allowed - std::min(allowed, budget.heapUsage[heap]))});
+             !has_budget ? std::nullopt : std::optional(allowed - std::min(allowed, budget.heapUsage[heap]))});
     }
     return table;
 }
@@ -93,12 +93,15 @@ void describe_memory(PhysicalDevice& info) {
     }
 }
 
-bool query_shader_clock(VkPhysicalDevice handle, const Extensions& extensions) {
+void query_features(PhysicalDevice& info, const Extensions& extensions) {
     VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
     VkPhysicalDeviceShaderClockFeaturesKHR clock{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
     chain_if(has_extension(extensions, VK_KHR_SHADER_CLOCK_EXTENSION_NAME), features, clock);
-    vkGetPhysicalDeviceFeatures2(handle, &features);
-    return clock.shaderSubgroupClock == VK_TRUE;
+    VkPhysicalDeviceCoherentMemoryFeaturesAMD coherent{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COHERENT_MEMORY_FEATURES_AMD};
+    chain_if(has_extension(extensions, VK_AMD_DEVICE_COHERENT_MEMORY_EXTENSION_NAME), features, coherent);
+    vkGetPhysicalDeviceFeatures2(info.handle, &features);
+    info.has_shader_clock = clock.shaderSubgroupClock == VK_TRUE;
+    info.has_coherent_memory = coherent.deviceCoherentMemory == VK_TRUE;
 }
 
 }  // namespace
@@ -124,8 +127,9 @@ PhysicalDevice query_device(VkPhysicalDevice handle) {
     query_identity(info, extensions);
     info.memory = query_memory(handle, extensions);
     describe_memory(info);
-    info.has_shader_clock = query_shader_clock(handle, extensions);
-    info.imports_cuda_pages = info.is_nvidia() && has_extension(extensions, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
+    query_features(info, extensions);
+    info.imports_cuda_pages =
+        info.has_nvidia_driver && has_extension(extensions, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
     info.is_portability_subset = has_extension(extensions, "VK_KHR_portability_subset");
     info.queue_families = enumerate<VkQueueFamilyProperties>("", [&](auto* count, auto* items) {
         vkGetPhysicalDeviceQueueFamilyProperties(handle, count, items);

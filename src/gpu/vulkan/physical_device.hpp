@@ -14,8 +14,8 @@ struct PhysicalDevice : DeviceInfo {
     std::uint64_t max_buffer_bytes = 0;  ///< the most that can be allocated and given to a shader whole
     bool imports_cuda_pages = false;
     bool is_portability_subset = false;
-
-    [[nodiscard]] bool is_nvidia() const { return id && id->starts_with("10de:"); }
+    bool has_nvidia_driver = false;  ///< NVIDIA's own. NVK has none of its habits
+    bool has_coherent_memory = false;
 };
 
 PhysicalDevice query_device(VkPhysicalDevice handle);

@@ -43,7 +43,7 @@ VulkanQueue::VulkanQueue(LogicalDevice& device, Kernels& kernels, QueueChoice ch
 }
 
 bool VulkanQueue::enable_image_copies(const Buffer& vram) {
-    return device_->info().is_nvidia() && describe().transfer_only &&
+    return device_->info().has_nvidia_driver && describe().transfer_only &&
            lay_row_image_over(VulkanBuffer::of(&vram), *this);
 }
 

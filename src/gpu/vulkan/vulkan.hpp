@@ -26,6 +26,14 @@ std::vector<Item> enumerate(const char* call, List list) {
     return items;
 }
 
+template <class Head, class Link>
+void chain_if(bool wanted, Head& head, Link& link) {
+    if (wanted) {
+        link.pNext = const_cast<void*>(static_cast<const void*>(head.pNext));
+        head.pNext = &link;
+    }
+}
+
 bool has_extension(const std::vector<VkExtensionProperties>& extensions, std::string_view name);
 
 /// Keeps a handle for the rest of the process, in place of destroying it. Destroying what a hung GPU may still be

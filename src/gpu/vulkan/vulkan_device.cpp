@@ -49,11 +49,24 @@ public:
 
     [[nodiscard]] std::unique_ptr<Buffer> allocate(Memory memory, std::uint64_t size_bytes) override {
         const bool by_default = !options_.host_memory_type && !options_.write_combined;
-        if (memory == Memory::host_for_dma && by_default && device_.info().is_nvidia() && info().crosses_pcie &&
+        if (memory == Memory::host_for_dma && by_default && device_.info().has_nvidia_driver && info().crosses_pcie &&
             can_import()) {
-            return import_cuda_pages(size_bytes);
+            try {
+                return import_cuda_pages(size_bytes);
+            } catch (const OutOfMemory& refusal) {
+                if (size_bytes > 256 * MiB) {
+                    throw;  // one outsize message must not change the memory of all the others
+                }
+                import_obstacle_ = refusal.what();
+            }
         }
         return std::make_unique<VulkanBuffer>(kernels_, type_for(memory), size_bytes);
+    }
+
+    [[nodiscard]] std::unique_ptr<Buffer> allocate_coherent(Memory memory, std::uint64_t size_bytes) override {
+        const auto twins = device_.info().has_coherent_memory ? allowed_types_ : 0;
+        return std::make_unique<VulkanBuffer>(
+            kernels_, device_coherent_twin(device_.info().memory, type_for(memory), twins), size_bytes);
     }
 
     [[nodiscard]] std::string dma_memory_obstacle() const override { return import_obstacle_.value_or(""); }
@@ -92,10 +105,10 @@ private:
         }
     }
 
-    /// One trial with a small buffer decides for the whole run, so that all its buffers are of one kind.
+    /// One trial with a small buffer decides for the run, unless a buffer of the usual size is refused later.
     bool can_import() {
-        if (!device_.info().imports_cuda_pages) {
-            import_obstacle_ = "the driver imports no memory by file descriptor";
+        if (!device_.info().imports_cuda_pages || !can_import_buffers(device_)) {
+            import_obstacle_ = "on this system the driver cannot share CUDA's memory with Vulkan";
         } else if (!import_obstacle_) {
             options_.numa_node = options_.numa_node ? options_.numa_node : node_of_new_pages();
             try {
