@@ -58,6 +58,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("result", type=Path, help="a GPU result to copy")
     parser.add_argument("--binary", type=Path, default=ROOT / "build/slotbench")
+    parser.add_argument("--against", type=Path, help="another build, to time beside it on the larger count")
     parser.add_argument("--files", type=int, default=1000, help="the smaller count (default: 1000)")
     arguments = parser.parse_args()
     counts = (arguments.files, 10 * arguments.files)
@@ -74,6 +75,12 @@ def main() -> None:
                       f"{cost.output_mib:11.2f}")
             print(f"{'':20} {'ratio':>6} {many.wall_s / few.wall_s:8.1f} {many.cpu_s / few.cpu_s:8.1f} "
                   f"{many.memory_mib / few.memory_mib:11.1f}", flush=True)
+            if arguments.against:
+                other = cost_of([str(arguments.against), *command, str(folders[1])])
+                print(f"{'  the other build':20} {counts[1]:6} {other.wall_s:8.2f} {other.cpu_s:8.2f} "
+                      f"{other.memory_mib:11.0f} {other.output_mib:11.2f}")
+                print(f"{'  this over that':27} {many.wall_s / other.wall_s:8.2f} {many.cpu_s / other.cpu_s:8.2f} "
+                      f"{many.memory_mib / other.memory_mib:11.2f}", flush=True)
 
 
 if __name__ == "__main__":

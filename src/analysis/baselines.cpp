@@ -24,7 +24,7 @@ auto fairness_of(const Pool& candidate, const Pool& other, const std::string& fi
                       std::ranges::none_of(other.figures, is_by_another_method),
                       result.slot ? result.slot->link.load.gb_per_s().value_or(0) : 0, slot_name(result) == first_label,
                       std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0, std::plus(), std::equal_to()),
-                      candidate.runs.back()->result.time);
+                      time_of(candidate.runs.back()->result));
 }
 
 /// The pools of one slot, of which one must be chosen to stand against another slot.
@@ -61,8 +61,13 @@ void compare_with_baseline(Group& group) {
         }
     }
     for (const auto& pool : std::span(group.pools).subspan(1)) {
-        const bool in_baseline_slot = is_same_slot(pool.result(), first.result());
-        group.comparisons.push_back(compare_pools(in_baseline_slot ? first : baselines.fairest_against(pool), pool));
+        if (!is_same_slot(pool.result(), first.result())) {
+            group.comparisons.push_back(compare_pools(baselines.fairest_against(pool), pool));
+        } else {  // within one slot the question is what changed, so the earlier is the baseline
+            const bool is_earlier = time_of(pool.runs.back()->result) < time_of(first.runs.back()->result) &&
+                                    time_of(pool.result()) < time_of(first.result());
+            group.comparisons.push_back(is_earlier ? compare_pools(pool, first) : compare_pools(first, pool));
+        }
     }
     for (const auto& pool : group.pools) {
         std::ranges::move(compare_paths(pool), std::back_inserter(group.comparisons));

@@ -69,10 +69,14 @@ void warn_of_conditions(const Result& a, const Result& b, Warnings& warnings) {
         warnings.push_back({"published", "One side is a published figure, taken by someone else with another tool."});
         return;
     }
-    const auto first = conditions_of(a);
-    const auto second = conditions_of(b);
+    auto first = conditions_of(a);
+    auto second = conditions_of(b);
+    const auto conditions = first.size();
+    std::ranges::move(circumstances_of(a), std::back_inserter(first));
+    std::ranges::move(circumstances_of(b), std::back_inserter(second));
     for (std::size_t i = 0; i < first.size(); ++i) {
-        if (first[i] != second[i]) {
+        if (first[i] != second[i] &&
+            (i < conditions || (first[i].value != "unknown" && second[i].value != "unknown"))) {
             const auto* const format = first[i].code.spec.code == "options_differ"
                                            ? "The options differ ({}: {} against {})."
                                            : "The {} differs: {} against {}.";
@@ -113,7 +117,7 @@ void add_difference(Comparison& comparison, const Figure& baseline, const Figure
     if (ours != theirs && ours.api == theirs.api && !baseline.published && !other.published) {
         const auto* what = ours.memory != theirs.memory ? "had memory that bypasses the GPU's cache on one side only"
                            : ours.clock != theirs.clock ? "was timed by another clock on each side"
-                                                        : "was copied another way on each side";
+                                                        : "used the copy engine on one side only";
         comparison.warnings.emplace_back(ours.memory != theirs.memory ? results::WarningCode("memory_differs")
                                                                       : results::WarningCode("method_differs"),
                                          fmt::format("{} {}, which can move it.", baseline.key.name, what));
@@ -192,7 +196,7 @@ Comparison compare_pools(const Pool& baseline, const Pool& other) {
     Comparison comparison{&baseline, &other, baseline.label, other.label,
                           contrast_between(baseline.result(), other.result())};
     warn_of_contrast(baseline.result(), other.result(), comparison.contrast, comparison.warnings);
-    warn_of_conditions(baseline.result(), other.result(), comparison.warnings);
+    warn_of_conditions(baseline.runs.back()->result, other.runs.back()->result, comparison.warnings);
     const auto index = index_of(other);
     std::set<const Figure*> compared;
     const auto compare = [&](const Figure& first, const Figure& second) {
@@ -212,6 +216,7 @@ Comparison compare_pools(const Pool& baseline, const Pool& other) {
     }
     warn_of_unmatched(baseline, compared, comparison.warnings);
     warn_of_unmatched(other, compared, comparison.warnings);
+    comparison.differences.shrink_to_fit();
     decide_significance(comparison);
     return comparison;
 }

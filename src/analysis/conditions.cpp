@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "slotbench/analysis/identity.hpp"
+#include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/base/sizes.hpp"
 
 namespace slotbench::analysis {
@@ -98,6 +100,30 @@ Conditions conditions_of(const Result& result) {
     };
     std::ranges::move(measuring_options_of(result), std::back_inserter(conditions));
     return conditions;
+}
+
+Conditions circumstances_of(const Result& result) {
+    // A desktop holds a GiB or two at all times.
+    constexpr auto little = 4 * GiB;
+    const auto held = result.device ? result.device->vram_held_by_others_bytes : std::nullopt;
+    return {{"version_differs", "slotbench version", setting_text(result.tool.version)},
+            {"system_differs", "operating system", setting_text(result.platform.os)},
+            {"system_differs", "kernel", setting_text(result.platform.kernel)},
+            {"vram_use_differs", "VRAM held by others",
+             !held            ? "unknown"
+             : *held < little ? "under 4 GiB"
+                              : fmt::format("{} GiB", (*held + GiB / 2) / GiB)}};
+}
+
+Conditions facts_of(const Result& result) {
+    const bool loaded = result.slot && result.slot->link.load.gb_per_s();
+    const auto ceiling = ceiling_of(result);
+    Conditions facts{{"link_differs", "link",
+                      !loaded ? "unknown" : format_link(ceiling.gb_per_s() ? ceiling : result.slot->link.load)},
+                     {"gpu_differs", "GPU model", gpu_model(result)}};
+    std::ranges::move(conditions_of(result), std::back_inserter(facts));
+    std::ranges::move(circumstances_of(result), std::back_inserter(facts));
+    return facts;
 }
 
 Conditions measuring_options_of(const Result& result) {

@@ -29,8 +29,14 @@ void add_findings_of(const Comparison& comparison, Findings& findings) {
             findings.push_back({topic, &slot, &comparison, answer, {}, std::move(differences)});
         }
     };
+    std::vector<const Difference*> all;
     std::vector<const Difference*> rest;
+    bool is_open = false;
     for (const auto& difference : comparison.differences) {
+        is_open = is_open || difference.outcome() == Outcome::inconclusive;
+        if (difference.half_width) {
+            all.push_back(&difference);
+        }
         if (difference.significant) {
             rest.push_back(&difference);
         }
@@ -38,6 +44,7 @@ void add_findings_of(const Comparison& comparison, Findings& findings) {
     if (comparison.contrast != Contrast::slot) {
         if (comparison.contrast != Contrast::no_link && comparison.contrast != Contrast::net_paths) {
             add(Topic::changed, rest);
+            add(Topic::unchanged, rest.empty() ? all : decltype(all)(), is_open ? Answer::unsure : Answer::yes);
         }
         return;
     }
@@ -53,12 +60,13 @@ void add_findings_of(const Comparison& comparison, Findings& findings) {
             cpu_side != nullptr && cpu_side->other->unit() == latency->other->unit()) {
             add(Topic::cpu_probe, {cpu_side, latency}, cpu_side_agrees(*cpu_side, *latency));
         }
-        if (shows_whole_chipset(comparison) && latency->delta > 0 && !latency->other->published &&
+        if (shows_whole_chipset(comparison) && latency->delta > 0 && !latency->approximate() && is_fair_to_rank(slot) &&
             latency->other->unit() == "ns") {
             findings.push_back(rank_among_boards(slot, &comparison, latency->delta));
         }
     } else if (latency != nullptr) {
-        add(Topic::no_difference, {latency});
+        add(Topic::no_difference, {latency},
+            latency->outcome() == Outcome::inconclusive ? Answer::unsure : Answer::yes);
     }
     constexpr double least_loss_of_hits = 0.2;
     if (const auto* hits = comparison.find("gpu-host-bandwidth"); is_established(hits) &&
@@ -72,6 +80,13 @@ void add_findings_of(const Comparison& comparison, Findings& findings) {
     });
     add(Topic::other_differences, {rest.begin(), controls});
     add(Topic::control_moved, {controls, rest.end()});
+}
+
+/// Faults lead, then each slot's cost, and ranks come last; the rest keep their order.
+void put_in_order(Findings& findings) {
+    std::ranges::stable_sort(findings, {}, [](const Finding& each) {
+        return std::pair(each.topic == Topic::standing, std::min(each.topic, Topic::no_difference));
+    });
 }
 
 }  // namespace
@@ -90,9 +105,7 @@ Findings findings_between_slots(const Group& group) {
     for (const auto* comparison : std::span(widest).first(std::min(widest.size(), most_subjects))) {
         add_findings_of(*comparison, findings);
     }
-    // Faults lead, then each slot's cost; the rest keep their order.
-    std::ranges::stable_sort(findings, {},
-                             [](const Finding& each) { return std::min(each.topic, Topic::no_difference); });
+    put_in_order(findings);
     return findings;
 }
 
@@ -109,6 +122,7 @@ Findings findings_of(const Group& group) {
             }
         }
     }
+    put_in_order(findings);
     return findings;
 }
 

@@ -58,10 +58,10 @@ Position position_of(const Result& result) {
 }
 
 Method method_of(const Result& result, const results::Benchmark& entry) {
+    // Whether copies went as images is left out: each run takes whichever is faster, so the choice may flip.
     const std::string queue = !entry.queue ? "" : entry.queue->transfer_only ? "transfer queue" : "general queue";
     return {result.device ? result.device->api : results::Api::vulkan, entry.memory ? entry.memory->imported_from : "",
-            queue + (entry.copied_as_images == true ? " with image copies" : ""),
-            entry.clock == "host" ? "host" : "GPU"};
+            queue, entry.clock == "host" ? "host" : "GPU"};
 }
 
 bool is_same_slot(const Result& a, const Result& b) {

@@ -1,88 +1,171 @@
 #include "slotbench/analysis/outliers.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
-#include "slotbench/analysis/conditions.hpp"
+#include "peers.hpp"
+#include "slotbench/analysis/history.hpp"
 #include "slotbench/stats/order.hpp"
 
 namespace slotbench::analysis {
 namespace {
 
-/// Normal noise passes five standard deviations about once in three million headlines.
-constexpr double least_deviations = 5;
-constexpr double deviation_per_mad = 1.4826;
-constexpr double least_effect = 0.1;
-constexpr double least_effect_in_floors = 3;
+using results::Severity;
 
-/// Driver and BIOS are left out, since a stray one is what the user is looking for.
-using CohortKey = std::tuple<std::string, std::string, Method, Position, Hardware, results::Source, Conditions>;
-using Cohort = std::vector<std::pair<const Run*, Figure>>;
+/// What the GPU's own newest runs say, with no look at any other.
+GpuHealth own_health(const Pool& state) {
+    const auto& run = *state.runs.back();
+    GpuHealth gpu{machine_name(run), position_of(run.result).address, &run};
+    gpu.judged = run.verdict != results::Verdict::unknown && run.verdict != results::Verdict::inconclusive;
+    gpu.warnings = run.result.warnings;
+    // A result of the first release has a sum of errors, and no count for each port.
+    if (const auto& slot = run.result.slot;
+        slot && slot->errors.empty() && slot->pcie_errors > 0U &&
+        std::ranges::count(gpu.warnings, "pcie_errors", &results::Warning::code) == 0) {
+        gpu.warnings.push_back({"pcie_errors"});
+    }
+    for (const auto& [source, entry] : newest_attempts(state)) {
+        if (entry->went_wrong()) {
+            gpu.failures.push_back({source, entry});
+            continue;
+        }
+        if (const auto* doubt = source->result.doubt(*entry)) {
+            gpu.gaps.push_back({entry->name, doubt->code});
+        }
+        std::ranges::copy_if(entry->warnings, std::back_inserter(gpu.warnings),
+                             [](const auto& each) { return each.severity == Severity::fault; });
+    }
+    std::erase_if(gpu.warnings,
+                  [](const auto& each) { return each.severity < Severity::warning || each.code == "simulated"; });
+    std::ranges::stable_sort(gpu.warnings, std::greater(), &results::Warning::severity);
+    return gpu;
+}
 
-void judge_cohort(const Cohort& cohort, std::vector<Outlier>& outliers) {
-    std::vector<double> values;
-    std::ranges::transform(cohort, std::back_inserter(values), [](const auto& each) { return each.second.value; });
-    const double median = stats::median(values);
-    const double deviation = stats::median_absolute_deviation(values);
-    for (const auto& [run, figure] : cohort) {
-        const double worse = figure.lower_is_better() ? figure.value - median : median - figure.value;
-        const double effect = std::max(least_effect, least_effect_in_floors * figure.spec().floor_percent / 100);
-        if (worse > least_deviations * deviation_per_mad * deviation && worse > effect * median) {
-            outliers.push_back({run, &figure.entry(), figure.value, median, deviation, values.size(), worse / median});
+/// Age is counted from the fleet's median, so that neither an old archive nor one wrong clock makes all stale.
+void mark_stale(std::vector<GpuHealth>& gpus, double stale_days) {
+    const auto day_of = [](const GpuHealth& gpu) -> std::optional<double> {
+        const auto time = time_of(gpu.run->result);
+        return time ? std::optional(
+                          std::chrono::duration<double, std::chrono::days::period>(time->time_since_epoch()).count())
+                    : std::nullopt;
+    };
+    std::vector<double> days;
+    for (const auto& gpu : gpus) {
+        if (const auto day = day_of(gpu)) {
+            days.push_back(*day);
+        }
+    }
+    std::ranges::sort(days);
+    for (auto& gpu : gpus) {
+        if (const auto day = day_of(gpu); day && days[days.size() / 2] - *day > stale_days) {
+            gpu.stale_days = static_cast<int>(days[days.size() / 2] - *day);
         }
     }
 }
 
-/// Files that name no machine can only be taken for a machine each.
-auto gpu_key(const Run& run) {
-    const auto machine = machine_of(run.result);
-    return std::tuple(machine.id.empty() ? run.file : "", machine, position_of(run.result));
+Health health_of(const GpuHealth& gpu) {
+    const auto worst = gpu.warnings.empty() ? Severity::note : gpu.warnings.front().severity;
+    const auto verdict = gpu.run->verdict;
+    if (worst == Severity::fault || verdict == results::Verdict::fault || !gpu.failures.empty() ||
+        !gpu.outliers.empty() || gpu.has_slower_link) {
+        return Health::fault;
+    }
+    if (!gpu.judged || !gpu.gaps.empty() || verdict == results::Verdict::inconclusive) {
+        return Health::unjudged;
+    }
+    return gpu.stale_days                                    ? Health::stale
+           : worst > Severity::note || !gpu.oddities.empty() ? Health::warning
+                                                             : Health::ok;
+}
+
+/// What each machine's newest check found of the machine as a whole, such as too few GPUs.
+void add_machine_rows(std::span<const SavedCheck> checks, std::vector<GpuHealth>& gpus) {
+    std::map<std::string, const SavedCheck*> newest;
+    const auto when = [](const SavedCheck* saved) { return time_of({.time = saved->check.time}); };
+    for (const auto& saved : checks) {
+        auto& known =
+            newest.try_emplace(machine_name({saved.file, {.platform = saved.check.platform}}), &saved).first->second;
+        known = when(&saved) >= when(known) ? &saved : known;
+    }
+    for (const auto& [machine, saved] : newest) {
+        GpuHealth row{.machine = machine, .health = Health::fault};
+        std::ranges::copy_if(saved->check.warnings, std::back_inserter(row.warnings),
+                             [](const auto& each) { return each.severity == Severity::fault; });
+        if (!row.warnings.empty()) {
+            gpus.push_back(std::move(row));
+        }
+    }
+}
+
+void sum_up(Survey& survey) {
+    std::set<std::string_view> machines;
+    for (const auto& gpu : survey.gpus) {
+        machines.insert(gpu.machine);
+        std::ranges::copy(gpu.failures, std::back_inserter(survey.failures));
+        std::ranges::copy(gpu.outliers, std::back_inserter(survey.outliers));
+        survey.judged_gpus += gpu.judged ? 1 : 0;
+        survey.outlying_gpus += gpu.outliers.empty() ? 0 : 1;
+        if (gpu.run != nullptr && gpu.health != Health::missing && (!gpu.judged || !gpu.gaps.empty())) {
+            survey.unjudged.push_back(gpu.run);
+        }
+    }
+    survey.machines = machines.size();
+    std::ranges::stable_sort(survey.outliers, std::greater(), &Outlier::slowdown);
+    for (const auto* gpu : survey.troubled()) {
+        if (gpu->health >= Health::missing && machines.erase(gpu->machine) > 0) {
+            survey.drain.push_back(gpu->machine);
+        }
+    }
 }
 
 }  // namespace
 
-Survey survey_of(std::span<const Run> runs) {
-    std::map<decltype(gpu_key({})), const Run*> unjudged;
-    std::map<std::pair<decltype(gpu_key({})), std::string>, Failure> newest;
+std::string_view health_name(Health health) {
+    constexpr std::array names{"ok", "warning", "stale", "unjudged", "missing", "fault"};
+    return names.at(static_cast<std::size_t>(health));
+}
+
+std::vector<const GpuHealth*> Survey::troubled() const {
+    std::vector<const GpuHealth*> list;
+    for (const auto& gpu : gpus) {
+        if (gpu.health != Health::ok) {
+            list.push_back(&gpu);
+        }
+    }
+    std::ranges::stable_sort(list, std::greater(), [](const GpuHealth* gpu) {
+        const bool broken =
+            !gpu->failures.empty() || (!gpu->warnings.empty() && gpu->warnings.front().severity == Severity::fault);
+        return std::tuple(gpu->health, broken, gpu->outliers.empty() ? 0 : gpu->outliers.front().slowdown());
+    });
+    return list;
+}
+
+Survey survey_of(std::span<const Run> runs, std::span<const SavedCheck> checks,
+                 std::span<const UnreadableFile> unreadable, const SurveyLimits& limits) {
+    History of_gpus;
     for (const auto& run : runs) {
-        if (run.result.device && run.result.source != results::Source::published) {
-            unjudged.emplace(gpu_key(run), &run);
-            for (const auto& entry : run.result.benchmarks) {
-                auto& known = newest.try_emplace({gpu_key(run), entry.name}, Failure{&run, &entry}).first->second;
-                if (std::tuple(run.result.time, entry.went_wrong()) >
-                    std::tuple(known.run->result.time, known.benchmark->went_wrong())) {
-                    known = {&run, &entry};
-                }
-            }
+        if (run.result.device) {
+            of_gpus.push_back(&run);
         }
     }
-    Survey survey;
-    std::map<CohortKey, Cohort> cohorts;
-    for (const auto& [key, attempt] : newest) {
-        const auto& result = attempt.run->result;
-        if (attempt.benchmark->went_wrong()) {
-            survey.failures.push_back(attempt);
-        } else if (const auto pool = pool_of({attempt.run}); const auto* figure = pool.find(key.second)) {
-            cohorts[{key.second, figure->unit(), figure->method, position_of(result), hardware_of(result),
-                     result.source, measuring_options_of(result)}]
-                .emplace_back(attempt.run, *figure);
-        }
+    Survey survey{.unreadable = unreadable};
+    std::vector<std::vector<Reading>> readings;
+    for (const auto& history : histories_of(std::move(of_gpus), Unnamed::apart)) {
+        const auto state = present_state_of(history);
+        survey.gpus.push_back(own_health(state));
+        readings.push_back(readings_of(state));
     }
-    for (const auto& [key, cohort] : cohorts) {
-        if (cohort.size() >= least_peers) {
-            judge_cohort(cohort, survey.outliers);
-            for (const auto& [run, figure] : cohort) {
-                survey.judged_gpus += unjudged.erase(gpu_key(*run));
-            }
-        }
+    hold_to_peers(survey.gpus, readings, limits);
+    mark_stale(survey.gpus, limits.stale_days);
+    for (auto& gpu : survey.gpus) {
+        gpu.health = health_of(gpu);
     }
-    std::ranges::stable_sort(survey.outliers, std::greater(), &Outlier::slowdown);
-    std::set<decltype(gpu_key({}))> outlying;
-    for (const auto& outlier : survey.outliers) {
-        survey.outlying_gpus += outlying.insert(gpu_key(*outlier.run)).second ? 1 : 0;
-    }
-    std::ranges::transform(unjudged, std::back_inserter(survey.unjudged), [](const auto& each) { return each.second; });
+    std::ranges::move(missing_gpus(survey.gpus), std::back_inserter(survey.gpus));
+    add_machine_rows(checks, survey.gpus);
+    std::ranges::stable_sort(survey.gpus, {}, [](const GpuHealth& gpu) { return std::tie(gpu.machine, gpu.address); });
+    sum_up(survey);
     return survey;
 }
 

@@ -1,14 +1,18 @@
 #include "slotbench/analysis/pool.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <list>
 #include <map>
 #include <set>
 
+#include "slotbench/analysis/comparison.hpp"
 #include "slotbench/analysis/conditions.hpp"
 #include "slotbench/analysis/judge/judge.hpp"
+#include "slotbench/results/sampled.hpp"
 #include "slotbench/stats/estimate.hpp"
 
 namespace slotbench::analysis {
@@ -53,12 +57,29 @@ void average(const Points& points, Figure& figure) {
     }
 }
 
+/// The range of n runs grows as 2 sqrt(2 ln n) standard deviations, and three more are beyond chance. A host's own
+/// drift can reach a few percent, whatever the floor.
+bool runs_disagree(const Figure& figure) {
+    constexpr double least_share = 0.06;
+    const double deviation = std::hypot(figure.floor() * figure.value, std::sqrt(figure.within_variance));
+    const double deviations = 3 + 2 * std::sqrt(2 * std::log(static_cast<double>(figure.independent_runs)));
+    const auto [low, high] = figure.extremes();
+    return high - low > std::max(least_share * figure.value, deviations * deviation) || high > 2 * low;
+}
+
 void summarise_figure(Figure& figure) {
     Points headlines;
     for (const auto* entry : figure.entries) {
         headlines.push_back(&entry->headline.value());
     }
     average(headlines, figure);
+    if (headlines.size() > 1 && runs_disagree(figure)) {
+        std::ranges::sort(headlines, {}, [](const Point* point) { return point->value; });
+        figure.disagree = true;
+        figure.point.value = figure.value = headlines[(headlines.size() - 1) / 2]->value.value_or(0);
+        figure.point.range = figure.extremes();
+        figure.point.ci95.reset();
+    }
 }
 
 std::string loaded_link_text(const results::Result& result) {
@@ -147,15 +168,54 @@ bool Figure::lower_is_better() const {
     return better == results::Better::unknown ? !unit().ends_with("/s") : better == results::Better::lower;
 }
 
+double Figure::floor() const {
+    constexpr double quick_floor_percent = 0.65;  // of twelve quick runs on an H100
+    const bool quick = std::ranges::any_of(runs, [](const Run* run) { return run->result.options.quick; });
+    return std::max(spec().floor_percent, quick ? quick_floor_percent : 0) / 100;
+}
+
+results::Interval Figure::extremes() const {
+    const auto value_of = [](const results::Benchmark* each) { return each->headline.value().value.value_or(0); };
+    const auto [low, high] = std::ranges::minmax(entries, {}, value_of);
+    return {value_of(low), value_of(high)};
+}
+
+Figure Figure::newest_alone() const {
+    Figure newest{
+        .key = key, .entries = {entries.back()}, .published = published, .method = method, .runs = {runs.back()}};
+    summarise_figure(newest);
+    return newest;
+}
+
 const Figure* Pool::find(std::string_view name) const {
     const auto found = std::ranges::find_if(figures, [&](const Figure& figure) { return figure.key.name == name; });
     return found == figures.end() ? nullptr : &*found;
 }
 
-std::optional<double> usable_value(const Point& point) {
-    const bool usable =
-        point.status == results::Status::measured && point.value && *point.value >= 1e-9 && *point.value <= 1e15;
-    return usable ? point.value : std::nullopt;
+const Figure* Pool::find_steady(std::string_view name) const {
+    const auto* figure = find(name);
+    return figure != nullptr && !figure->disagree ? figure : nullptr;
+}
+
+std::optional<results::Warning> disagreement_in(const Pool& pool) {
+    constexpr std::size_t most_named = 4;
+    std::vector<std::string> ranges;
+    for (const auto& figure : pool.figures) {
+        if (const auto [low, high] = figure.extremes(); figure.disagree) {
+            ranges.push_back(fmt::format("{} {:g} to {:g} {}", key_text(figure.key), results::rounded(low, 4),
+                                         results::rounded(high, 4), figure.unit()));
+        }
+    }
+    if (ranges.size() > most_named) {
+        ranges[most_named - 1] = fmt::format("and {} more benchmarks", ranges.size() - most_named + 1);
+        ranges.resize(most_named);
+    }
+    if (ranges.empty()) {
+        return std::nullopt;
+    }
+    return results::Warning("runs_disagree", fmt::format("The {} runs in “{}” disagree, so they were not averaged: {}. "
+                                                         "Something changed between them, or one was disturbed.",
+                                                         pool.runs.size(), pool.label, fmt::join(ranges, ", ")));
 }
 
 std::optional<double> position_of(const Point& point) {
@@ -169,10 +229,16 @@ std::optional<double> position_of(const Point& point) {
 
 std::vector<Point> curve_of(const Figure& figure) {
     std::map<double, Points> by_position;
-    for (const auto* entry : figure.entries) {
-        for (const auto& point : entry->points) {
+    std::list<std::vector<Point>> curves;
+    for (std::size_t index = 0; index < figure.entries.size(); ++index) {
+        const auto* entry = figure.entries[index];
+        if (figure.disagree && (!curves.empty() || entry->headline.value().value != figure.value)) {
+            continue;
+        }
+        for (const auto& point : curves.emplace_back(points_of(*figure.runs[index], *entry))) {
             // Loads and times are never quite the same twice, so such points cannot be merged.
-            const bool wanted = entry == figure.entries.back() || !(point.load_gb_per_s || point.time_s);
+            const bool wanted =
+                figure.disagree || entry == figure.entries.back() || !(point.load_gb_per_s || point.time_s);
             if (const auto position = position_of(point); wanted && position && usable_value(point)) {
                 by_position[*position].push_back(&point);
             }
@@ -208,6 +274,7 @@ Pool pool_of(std::vector<const Run*> runs) {
                          .entries = {&entry},
                          .published = result.source == results::Source::published,
                          .method = method_of(result, entry),
+                         .runs = {run},
                          .doubt = result.doubt(entry)};
             if (alone.doubt != nullptr) {
                 doubted[key] = std::move(alone);
@@ -215,18 +282,20 @@ Pool pool_of(std::vector<const Run*> runs) {
                 pool.figures.push_back(std::move(alone));
             } else if (auto& figure = pool.figures[place->second]; entry.unit == figure.unit()) {
                 figure.entries.push_back(&entry);
+                figure.runs.push_back(run);
             }
         }
     }
     for (auto& [key, figure] : doubted) {
         summarise_figure(pool.unreliable.emplace_back(std::move(figure)));
     }
+    pool.figures.shrink_to_fit();
     std::ranges::for_each(pool.figures, summarise_figure);
     return pool;
 }
 
 std::vector<Pool> pools_of(std::vector<const Run*> runs) {
-    std::ranges::stable_sort(runs, [](const Run* a, const Run* b) { return a->result.time < b->result.time; });
+    sort_by_time(runs);
     std::map<decltype(pool_key({})), std::vector<std::size_t>> places;
     std::vector<Members> members;
     for (const auto* run : runs) {

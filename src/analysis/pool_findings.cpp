@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "slotbench/analysis/findings.hpp"
 #include "slotbench/analysis/judge/judge.hpp"
@@ -13,8 +14,8 @@ constexpr double hit_share_of_miss = 0.7;
 /// Partly, where the cache for VRAM has a level that host memory lacks.
 Answer host_caching(const Pool& pool, bool caches) {
     constexpr std::uint64_t cache_level_ratio = 8;
-    const auto host = cache_plateaus(pool.find(main_benchmark));
-    const auto vram = cache_plateaus(pool.find("gpu-vram-latency"));
+    const auto host = cache_plateaus(pool.find_steady(main_benchmark));
+    const auto vram = cache_plateaus(pool.find_steady("gpu-vram-latency"));
     const bool partly =
         !host.empty() && !vram.empty() && vram.back().last_bytes / cache_level_ratio >= host.back().last_bytes;
     return !caches ? Answer::no : partly ? Answer::partly : Answer::yes;
@@ -34,13 +35,14 @@ Answer hits_are_held_down(const Pool& pool, const Figure& host, const Figure& vr
 Findings findings_of_slot(const Pool& pool) {
     Findings findings;
     const bool degraded = degraded_link(pool.result()).has_value();
-    const auto* latency = pool.find(main_benchmark);
-    if (latency != nullptr && latency->unit() == "ns" && !degraded) {
+    const auto* latency = pool.find_steady(main_benchmark);
+    if (latency != nullptr && latency->unit() == "ns" && is_fair_to_rank(pool)) {
         findings.push_back(rank_among_boards(pool, nullptr, latency->value));
         findings.back().figures = {latency};
     }
     const auto upload_rate = [](const Figure& each) {
-        return each.spec().family == results::Family::upload && each.unit() == "GB/s" ? each.value : 0;
+        return each.spec().family == results::Family::upload && !each.disagree && each.unit() == "GB/s" ? each.value
+                                                                                                        : 0;
     };
     if (const auto best = std::ranges::max_element(pool.figures, {}, upload_rate);
         best != pool.figures.end() && upload_rate(*best) > 0) {
@@ -50,13 +52,13 @@ Findings findings_of_slot(const Pool& pool) {
     if (caches) {
         findings.push_back({Topic::host_caching, &pool, nullptr, host_caching(pool, *caches), {latency}});
     }
-    const auto* host = pool.find("gpu-host-bandwidth");
-    const auto* vram = pool.find("gpu-vram-bandwidth");
+    const auto* host = pool.find_steady("gpu-host-bandwidth");
+    const auto* vram = pool.find_steady("gpu-vram-bandwidth");
     if (host != nullptr && vram != nullptr && host->unit() == vram->unit() && caches != false && !degraded) {
         findings.push_back(
             {Topic::hit_bandwidth, &pool, nullptr, hits_are_held_down(pool, *host, *vram), {host, vram}});
     }
-    if (const auto* cpu_side = pool.find("cpu-vram-latency");
+    if (const auto* cpu_side = pool.find_steady("cpu-vram-latency");
         latency != nullptr && cpu_side != nullptr && latency->unit() == cpu_side->unit()) {
         constexpr double widest_ratio = 1.5;
         const bool agrees =
@@ -87,7 +89,7 @@ Findings findings_of_paths(const Pool& pool) {
     constexpr std::size_t most_paths = 6;
     std::vector<const Figure*> streams;
     for (const auto& figure : pool.figures) {
-        if (figure.key.name == "net-stream" && streams.size() < most_paths) {
+        if (figure.key.name == "net-stream" && !figure.disagree && streams.size() < most_paths) {
             streams.push_back(&figure);
         }
     }
@@ -141,15 +143,40 @@ Findings findings_of(const Pool& pool) {
     return result.device ? findings_of_slot(pool) : findings_of_paths(pool);
 }
 
+bool is_fair_to_rank(const Pool& pool) {
+    using enum results::Attachment;
+    constexpr auto largest_desktop_card = 32 * GiB;
+    const auto& result = pool.result();
+    const auto cpu_is = [&](const char* family) {
+        return result.platform.cpu.value_or("").find(family) != std::string::npos;
+    };
+    const auto attachment = result.slot ? result.slot->attachment : unknown;
+    return result.source != results::Source::published && result.slot && result.device && !degraded_link(result) &&
+           (attachment == cpu || attachment == chipset || attachment == northbridge) &&
+           result.slot->switch_hops.value_or(0) == 0 && result.device->vram_bytes.value_or(0) <= largest_desktop_card &&
+           !cpu_is("Xeon") && !cpu_is("EPYC");
+}
+
 Finding rank_among_boards(const Pool& pool, const Comparison* comparison, double latency_ns) {
     const auto& slot = pool.result().slot;
     Finding rank{Topic::standing, &pool, comparison};
+    const auto& own = *pool.find(main_benchmark);
+    const double margin =
+        comparison != nullptr
+            ? comparison->find(main_benchmark)->half_width.value_or(0)
+            : 2 * std::hypot(own.floor() * own.value, std::sqrt(std::max(own.within_variance, own.between_variance)));
     for (const auto& group : published_study()) {
         if (const auto* cost = group.comparisons.empty() ? nullptr : group.comparisons[0].find(main_benchmark)) {
             const auto* figure =
                 slot && slot->attachment == results::Attachment::chipset ? cost->other : cost->baseline;
-            rank.rivals.push_back({comparison != nullptr ? cost->delta : figure->value, &group, figure, cost});
-            rank.rivals_above += rank.rivals.back().value > latency_ns ? 1 : 0;
+            const double value = comparison != nullptr ? cost->delta : figure->value;
+            // Two boards' baselines are derived from one published figure.
+            if (comparison != nullptr || figure->point.derived.empty() ||
+                std::ranges::count(rank.rivals, value, &Rival::value) == 0) {
+                rank.rivals.push_back({value, &group, figure, cost});
+                rank.rivals_above += value > latency_ns + margin ? 1 : 0;
+                rank.rivals_level += std::abs(value - latency_ns) <= margin ? 1 : 0;
+            }
         }
     }
     std::ranges::stable_sort(rank.rivals, {}, &Rival::value);
@@ -170,7 +197,7 @@ std::optional<results::Point> quickest_warm_point(const Figure& latency) {
 
 std::optional<bool> caches_host_memory(const Pool& pool) {
     constexpr auto fits_any_cache = 16 * KiB;
-    const auto* latency = pool.find(main_benchmark);
+    const auto* latency = pool.find_steady(main_benchmark);
     const auto quickest = latency == nullptr ? std::nullopt : quickest_warm_point(*latency);
     if (!quickest || quickest->value < hit_share_of_miss * latency->value) {
         return quickest ? std::optional(true) : std::nullopt;
@@ -182,7 +209,7 @@ std::optional<bool> caches_host_memory(const Pool& pool) {
 }
 
 bool shows_cache_hits(const Pool& pool) {
-    const auto* hits = pool.find("gpu-host-bandwidth");
+    const auto* hits = pool.find_steady("gpu-host-bandwidth");
     // Only a cache can answer faster than the link.
     return hits != nullptr && (hits->published || caches_host_memory(pool) == true ||
                                hits->value > ceiling_of(pool.result()).gb_per_s().value_or(hits->value));

@@ -7,6 +7,14 @@
 namespace slotbench::analysis {
 namespace {
 
+void warn_of_disagreement(Group& group) {
+    for (const auto& pool : group.pools) {
+        if (auto warning = disagreement_in(pool)) {
+            group.warnings.push_back(std::move(*warning));
+        }
+    }
+}
+
 auto group_key(const results::Result& result) {
     return std::tuple(machine_of(result), gpu_of(result), result.source);
 }
@@ -68,7 +76,7 @@ void warn_of_two_ids(Study& study) {
 void suggest_swapping_cards(Study& study) {
     std::map<Machine, std::set<GpuModel>> models_by_machine;
     for (const auto& group : study) {
-        if (const auto& result = group.pools.front().result(); crosses_pcie(result)) {
+        if (const auto& result = group.pools.front().result(); crosses_pcie(result) && !result.benchmarks.empty()) {
             models_by_machine[machine_of(result)].insert(gpu_of(result));
         }
     }
@@ -95,6 +103,7 @@ Study study_of(std::span<const Run> runs) {
         group.pools = pools_of(std::move(own));
         group.title = platform_name(group.pools.front().result());
         compare_with_baseline(group);
+        warn_of_disagreement(group);
     }
     make_titles_distinct(study);
     warn_of_two_ids(study);
@@ -131,6 +140,9 @@ Group group_around(const Run& latest, std::span<const Run> saved) {
     const auto may_be_here = [&](const Run& run) { return may_be_one_machine(run.result, latest.result); };
     if (group.comparisons.empty() && std::ranges::any_of(saved, may_be_here)) {
         group.warnings.push_back(two_ids_warning());
+    }
+    if (!group.comparisons.empty()) {
+        warn_of_disagreement(group);
     }
     return group;
 }

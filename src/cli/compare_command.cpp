@@ -1,11 +1,12 @@
-#include <fmt/format.h>
-
+#include <limits>
 #include <memory>
 
+#include "slotbench/analysis/inquiry.hpp"
 #include "slotbench/cli/commands.hpp"
 #include "slotbench/cli/console.hpp"
 #include "slotbench/cli/result_input.hpp"
 #include "slotbench/cli/validators.hpp"
+#include "slotbench/report/fleet_screens.hpp"
 #include "slotbench/report/screens.hpp"
 
 namespace slotbench::cli {
@@ -13,56 +14,100 @@ namespace {
 
 struct CompareRequest {
     std::vector<std::string> paths;
+    std::string baseline;
     bool json = false;
     bool details = false;
     bool outliers = false;
     std::optional<double> fail_above_percent;
+    std::optional<double> outlier_percent;
+    analysis::SurveyLimits survey_limits;
 };
 
-analysis::Survey survey_with_peers(const Inputs& inputs) {
-    auto survey = analysis::survey_of(inputs.runs);
-    if (survey.is_empty()) {
-        throw Error(ExitCode::bad_input,
-                    fmt::format("--outliers needs results from at least {} machines with the same platform, GPU model "
-                                "and PCI address. Put them all in one folder, and name that.",
-                                analysis::least_peers));
+std::optional<double> share_from(std::optional<double> percent) {
+    return percent ? std::optional(*percent / 100) : std::nullopt;
+}
+
+bool names_folder(const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::is_directory(host::path_from(path), ignored);
+}
+
+analysis::Inquiry inquiry_of(const CompareRequest& request, const Inputs& inputs) {
+    analysis::Inquiry inquiry{inputs.runs, inputs.checks, inputs.unreadable, inputs.is_pair};
+    inquiry.limit = share_from(request.fail_above_percent);
+    const auto folders = std::ranges::count_if(request.paths, names_folder);
+    // Two folders under a limit, or the files of two checks, are a before and an after.
+    inquiry.baseline_is_guessed =
+        request.baseline.empty() && request.paths.size() == 2 &&
+        (folders == 2 ? inquiry.limit.has_value() : folders == 0 && !inputs.is_pair && !request.outliers);
+    if (inquiry.baseline_is_guessed || !request.baseline.empty()) {
+        inquiry.baseline = {inputs.first_runs, inputs.first_checks};
     }
-    return survey;
+    if (request.outliers) {
+        inquiry.survey = {share_from(request.outlier_percent), request.survey_limits.stale_days};
+    }
+    return inquiry;
 }
 
 ExitCode compare_results(const CompareRequest& request) {
-    const double limit = request.fail_above_percent.value_or(0) / 100;
-    const auto inputs = load_inputs(request.paths);
-    const auto survey = request.outliers ? std::optional(survey_with_peers(inputs)) : std::nullopt;
-    const auto study = !survey || request.fail_above_percent ? inputs.study() : analysis::Study();
-    const auto missed =
-        request.fail_above_percent ? analysis::breaches_of(study, limit) : std::vector<analysis::Breach>();
+    auto paths = request.paths;
+    if (!request.baseline.empty()) {
+        paths.insert(paths.begin(), request.baseline);
+    }
+    const auto inputs = load_inputs(paths, Curves::packed);
+    const auto inquiry = inquiry_of(request, inputs);
+    const auto answers = analysis::answers_to(inquiry);
     if (request.json) {
-        print(report::study_json(study, survey));
+        report::write_answers_json(answers, print);
     } else {
-        print(report::study_text(terminal(), study, request.details ? report::Detail::all : report::Detail::glance) +
-              (survey && !study.empty() ? "\n" : "") + (survey ? report::survey_text(*survey) : ""));
+        const auto detail = request.details ? report::Detail::all : report::Detail::glance;
+        auto text = answers.change ? report::change_text(terminal(), *answers.change, inquiry.limit, request.details)
+                                   : report::study_text(terminal(), answers.study, detail);
+        if (answers.survey) {
+            text += (text.empty() ? "" : "\n") + report::survey_text(terminal(), *answers.survey, request.details);
+        }
+        print(text);
     }
-    for (const auto& breach : missed) {
-        print_problem(report::breach_text(breach, limit));
+    for (const auto& line : report::missed_limit_lines(answers, inquiry.limit)) {
+        print_problem(line);
     }
-    return missed.empty() && (!survey || survey->passes()) ? ExitCode::done : ExitCode::limit_missed;
+    return answers.passes ? ExitCode::done : ExitCode::limit_missed;
 }
 
 }  // namespace
 
 void add_compare_command(CLI::App& app, Action& action) {
+    constexpr double unbounded = std::numeric_limits<double>::max();
     const auto request = std::make_shared<CompareRequest>();
-    auto* command = app.add_subcommand("compare", "Say what one slot costs against another, from saved results");
+    auto* command =
+        app.add_subcommand("compare", "Compare saved results: slot against slot, before and after, or a fleet");
     command->add_option("PATH", request->paths, "Two files, the baseline first; or more files, or folders to search")
         ->required();
+    command->add_option("--baseline", request->baseline, "Earlier results; each GPU is compared with itself in them")
+        ->type_name("PATH")
+        ->check(not_blank());
     command->add_flag("--details", request->details, "Show every figure, finding and note");
     command->add_flag("--json", request->json, "Print JSON");
-    command->add_option("--fail-above", request->fail_above_percent, "Exit 4 if a headline is worse by more than this")
-        ->transform(number_between(0.0, std::numeric_limits<double>::max(), "%"))
+    command
+        ->add_option("--fail-above", request->fail_above_percent,
+                     "Exit 4 if a headline is worse by more than this; of two folders, the first is the baseline")
+        ->transform(number_between(0.0, unbounded, "%"))
         ->type_name("PERCENT");
-    command->add_flag("--outliers", request->outliers,
-                      "Judge each GPU against the same position on like machines; exit 4 if any stands out");
+    auto* outliers = command->add_flag(
+        "--outliers", request->outliers,
+        "Judge each GPU by its own warnings and against like machines; exit 4 if any is faulty or missing");
+    command
+        ->add_option("--outlier-limit", request->outlier_percent,
+                     "A GPU this much worse than like ones is faulty (default: 10, more for noisy benchmarks)")
+        ->transform(number_between(0.0, unbounded, "%"))
+        ->type_name("PERCENT")
+        ->needs(outliers);
+    command
+        ->add_option("--stale-after", request->survey_limits.stale_days,
+                     "A result this much older than the rest of the fleet is stale (default: 30)")
+        ->transform(number_between(0.0, unbounded, "d"))
+        ->type_name("DAYS")
+        ->needs(outliers);
     command->callback([request, &action] { action = [request] { return compare_results(*request); }; });
 }
 

@@ -61,7 +61,14 @@ ExitCode dispatch(std::vector<std::string> arguments) {
                                                      "benchmark, use `slotbench run NAME`.",
                                                      first));
     }
-    return action();
+    try {
+        return action();
+    } catch (const std::bad_alloc&) {
+        const bool reads_files = first == "compare" || first == "report";
+        throw Error(ExitCode::failed, std::string("out of memory.") + (reads_files      ? " Name fewer files."
+                                                                       : first == "run" ? " Try smaller --sizes."
+                                                                                        : ""));
+    }
 }
 
 ExitCode run_and_report(const std::vector<std::string>& arguments) {
@@ -70,8 +77,6 @@ ExitCode run_and_report(const std::vector<std::string>& arguments) {
     } catch (const Error& error) {
         print_problem(error.what());
         return error.code();
-    } catch (const std::bad_alloc&) {
-        print_problem("out of memory. Try smaller --sizes.");
     } catch (const std::exception& error) {
         print_problem(error.what());
     }

@@ -10,6 +10,7 @@
 #include "slotbench/base/text.hpp"
 #include "slotbench/cli/console.hpp"
 #include "slotbench/cli/result_input.hpp"
+#include "slotbench/report/fleet_screens.hpp"
 
 namespace slotbench::cli {
 namespace {
@@ -108,6 +109,9 @@ std::string RunScreen::advice(const results::Result& result, const analysis::Gro
 void RunScreen::show_conclusion(const results::Result& result) const {
     const analysis::Run latest{"", result};
     const auto around = analysis::group_around(latest, saved_);
+    if (const auto change = analysis::change_since_last_run(latest, saved_); change && analysis::crosses_pcie(result)) {
+        options_.output.show(report::last_run_text(terminal_, *change));
+    }
     options_.output.show(report::run_conclusion(terminal_, result, around, advice(result, around), detail_));
 }
 

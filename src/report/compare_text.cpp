@@ -154,20 +154,4 @@ std::string study_text(const Terminal& terminal, const analysis::Study& study, D
     return text + "\n" + terminal.paragraph(answer_of(study), "", Tone::bold);
 }
 
-std::string survey_text(const analysis::Survey& survey) {
-    return table_text({}, outlier_table(survey));
-}
-
-std::string breach_text(const analysis::Breach& breach, double limit) {
-    if (const auto* entry = breach.failed) {
-        return fmt::format("{}, {}: {} failed: {}", breach.group->title, breach.pool->label,
-                           analysis::key_text({entry->name, entry->path, entry->direction}), entry->what_went_wrong());
-    }
-    const auto& difference = *breach.difference;
-    return fmt::format("{}, {}: {} is {} worse, above the limit of {:g} %{}.", breach.group->title,
-                       comparison_heading(*breach.comparison), benchmark_label(difference.other->key),
-                       format_percent(difference.worse_by()), 100 * limit,
-                       difference.excludes_zero() == false ? ", though within noise" : "");
-}
-
 }  // namespace slotbench::report

@@ -84,9 +84,18 @@ Finding comparison_finding(const analysis::Finding& finding) {
             return slot_cost_finding(comparison, *differences[0], finding.answer);
         case no_difference:
             return {"no_difference",
-                    fmt::format("Latency in “{}” cannot be told from that in “{}”.", comparison.other_label,
-                                comparison.baseline_label),
+                    fmt::format("{}Latency in “{}” cannot be told from that in “{}”.",
+                                finding.answer == Answer::unsure ? "Inconclusive: the runs scatter too widely. " : "",
+                                comparison.other_label, comparison.baseline_label),
                     difference_evidence(comparison, *differences[0])};
+        case unchanged:
+            return {"unchanged",
+                    fmt::format("{} between “{}” and “{}”.",
+                                finding.answer == Answer::unsure
+                                    ? "Inconclusive: the runs scatter too widely to rule out a difference"
+                                    : "No difference was found beyond noise",
+                                comparison.baseline_label, comparison.other_label),
+                    counted(differences.size(), "benchmark") + " could be compared."};
         case chipset_cost:
             return chipset_finding(comparison, *differences[0]);
         case standing:

@@ -112,7 +112,9 @@ Finding rank_finding(const analysis::Finding& finding) {
     const auto& source = rival.source->pools.front().result();
     const auto above = finding.rivals_above;
     const auto rank = fmt::format("{} {} published boards",
-                                  above == 0                       ? "higher than on all"
+                                  finding.rivals_level > 0 ? fmt::format("level with {}, and lower than on {}, of the",
+                                                                         finding.rivals_level, above)
+                                  : above == 0             ? "higher than on all"
                                   : above == finding.rivals.size() ? "lower than on all"
                                                                    : fmt::format("lower than on {} of the", above),
                                   finding.rivals.size());

@@ -110,7 +110,9 @@ std::string verdict_text(const analysis::Difference& difference) {
     if (!difference.excludes_zero()) {
         return "published";
     }
-    return difference.excludes_zero() == true ? "borderline" : "within noise";
+    return difference.excludes_zero() == true                        ? "borderline"
+           : difference.outcome() == analysis::Outcome::inconclusive ? "inconclusive"
+                                                                     : "within noise";
 }
 
 std::string citation_text(const results::Citation& citation) {

@@ -103,6 +103,30 @@ TEST(Difference, AWideSpreadCountsHoweverFewTheRuns) {
     EXPECT_EQ(difference_between({950, 970, 990, 1000, 1010, 1030, 1050}, {1060}).excludes_zero(), false);
 }
 
+TEST(Difference, AnotherRunNeverTurnsAPlainDifferenceIntoNoise) {
+    std::mt19937 random(11);
+    std::uniform_real_distribution<double> far_value(800, 4000);
+    for (int trial = 0; trial < 100; ++trial) {
+        std::vector<double> far;
+        for (int run = 0; run < 4; ++run) {
+            far.push_back(far_value(random));
+            const auto difference = difference_between({650}, far);
+            EXPECT_TRUE(difference.significant) << ::testing::PrintToString(far);
+            EXPECT_EQ(difference.excludes_zero(), true) << ::testing::PrintToString(far);
+        }
+    }
+}
+
+TEST(Difference, RunsOnBothSidesOfTheBaselineAreInconclusive) {
+    const auto outcome = [](double first, double second) {
+        const std::vector runs{made_up_run(1000), made_up_run(first, 1), made_up_run(second, 1)};
+        return study_of(runs).at(0).comparisons.at(0).differences.at(0).outcome();
+    };
+    EXPECT_EQ(outcome(999, 1002), Outcome::within_noise);
+    EXPECT_EQ(outcome(1000.5, 3000), Outcome::inconclusive);
+    EXPECT_EQ(outcome(1005, 1050), Outcome::inconclusive);
+}
+
 TEST(Difference, AmongManyBenchmarksABorderlineOneIsNotAnnounced) {
     auto near = made_up_run(1000);
     auto far = made_up_run(1000, 1);

@@ -37,6 +37,7 @@ TEST(Pools, OptionsThatLeaveTheHeadlineAloneDoNotKeepRunsApart) {
     EXPECT_EQ(pools_after([](Result& result) { result.options.quick = true; }), 1);
     EXPECT_EQ(pools_after([](Result& result) { result.options.sizes_bytes = {4096}; }), 1);
     EXPECT_EQ(pools_after([](Result& result) { result.options.soak_s = 60; }), 1);
+    EXPECT_EQ(pools_after([](Result& result) { result.benchmarks[0].copied_as_images = true; }), 1);
 }
 
 TEST(Pools, EachPartOfTheMethodKeepsRunsApartInPoolsAndAmongOutliers) {

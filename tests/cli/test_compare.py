@@ -157,7 +157,7 @@ def test_outliers_come_worst_first_and_need_a_least_effect(tmp_path):
     save_all(tmp_path, [minimal(latency, machine=f"node-{index}")
                         for index, latency in enumerate([1000] * 6 + [1050, 1300, 2000, 500])]
              + [minimal(5000, machine="unlike", gpu="Another GPU")])
-    text = words(tmp_path, "--outliers", code=4)
+    text = " ".join(compare(tmp_path, "--outliers", code=4).stdout.split())
     assert text.count("node-") == 2 and text.index("node-8 0000:01:00.0") < text.index("node-7")
     assert "1 more GPU could not be judged" in text
 

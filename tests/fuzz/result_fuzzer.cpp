@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "slotbench/report/exports.hpp"
+#include "slotbench/report/fleet_screens.hpp"
 #include "slotbench/report/formats.hpp"
 #include "slotbench/report/screens.hpp"
 #include "slotbench/results/json.hpp"
@@ -26,8 +27,12 @@ void render_every_way(std::span<const analysis::Run> runs) {
     const auto survey = analysis::survey_of(runs);
     report::study_text({}, study, report::Detail::glance);
     report::study_text({}, study, report::Detail::all);
-    report::study_json(study, survey);
-    report::survey_text(survey);
+    const analysis::Answers answers{.study = analysis::study_of(runs),
+                                    .change = analysis::change_between(runs.first(1), runs.last(1), 0.05),
+                                    .survey = survey};
+    report::write_answers_json(answers, [](std::string_view /*text*/) {});
+    report::change_text({}, answers.change.value(), 0.05, true);
+    report::survey_text({}, survey, true);
     report::html_report(runs, study);
     report::markdown_report(study);
     report::csv_report(runs);

@@ -22,7 +22,20 @@ using Conditions = std::vector<Condition>;
 /// The same conditions in the same order for every result. What was not recorded has the value "unknown".
 Conditions conditions_of(const results::Result& result);
 
-/// Those among them that the user chose: the options that change what a headline measures. The ones that only add to
+/// What may explain a difference too, but keeps no runs apart: the release of slotbench, the system, VRAM in other
+/// hands.
+Conditions circumstances_of(const results::Result& result);
+
+/// All of both, after the link under load and the GPU's model.
+Conditions facts_of(const results::Result& result);
+
+/// One condition with two values.
+struct Discrepancy {
+    std::string name, first, second;
+    auto operator<=>(const Discrepancy&) const = default;  // NOLINT(modernize-use-nullptr): the compiler's own 0
+};
+
+/// The conditions that the user chose: the options that change what a headline measures. The ones that only add to
 /// a run or shorten it, such as --quick, --sizes and --soak, are no conditions.
 Conditions measuring_options_of(const results::Result& result);
 

@@ -19,6 +19,7 @@ enum class Topic {
     other_differences,
     control_moved,
     changed,
+    unchanged,
     standing,
     upload,
     host_caching,
@@ -47,7 +48,8 @@ struct Finding {
     std::vector<const Figure*> figures;  ///< what it rests on, the main one first; or else
     std::vector<const Difference*> differences;
     std::vector<Rival> rivals;     ///< the lowest value first
-    std::size_t rivals_above = 0;  ///< how many have a higher value
+    std::size_t rivals_above = 0;  ///< how many have a higher value, and how many one that cannot be told from it
+    std::size_t rivals_level = 0;
     const results::Benchmark* damaged = nullptr;
 };
 
@@ -64,6 +66,9 @@ Findings findings_between_slots(const Group& group);
 
 /// The same, and then the findings of its first few slots.
 Findings findings_of(const Group& group);
+
+/// The published boards are desktops with a small card straight in a slot, so only such a result is ranked among them.
+bool is_fair_to_rank(const Pool& pool);
 
 /// Ranks a latency, or with a comparison the latency that the chipset adds, among the published boards.
 Finding rank_among_boards(const Pool& pool, const Comparison* comparison, double latency_ns);

@@ -8,15 +8,10 @@
 #include <vector>
 
 #include "slotbench/analysis/identity.hpp"
+#include "slotbench/analysis/records.hpp"
 #include "slotbench/results/benchmark_table.hpp"
 
 namespace slotbench::analysis {
-
-/// A result and where it came from. Everything below points into runs, which must outlive it.
-struct Run {
-    std::string file;
-    results::Result result;
-};
 
 /// What tells one entry of a result from the others. Path and direction are empty but for host-to-host results.
 struct BenchmarkKey {
@@ -38,12 +33,21 @@ struct Figure {
     double between_variance = 0;                     ///< of the runs' values
     bool published = false;
     Method method;
+    std::vector<const Run*> runs;  ///< that of each entry; the earliest first
+    /// The runs lie too far apart to be averaged. The value is then the middle run's, and the point has their range.
+    bool disagree = false;
     const results::Warning* doubt = nullptr;  ///< why it is unreliable, if it is
 
     [[nodiscard]] const results::Benchmark& entry() const { return *entries.front(); }
     [[nodiscard]] const std::string& unit() const { return entry().unit; }
     [[nodiscard]] const results::BenchmarkSpec& spec() const { return results::spec_of(key.name); }
     [[nodiscard]] bool lower_is_better() const;
+    /// The standard deviation from run to run that is assumed, as a share of the value.
+    [[nodiscard]] double floor() const;
+    /// The lowest and the highest run.
+    [[nodiscard]] results::Interval extremes() const;
+    /// The same figure from its newest run alone.
+    [[nodiscard]] Figure newest_alone() const;
 };
 
 /// Runs that measured the same thing under the same conditions.
@@ -57,7 +61,12 @@ struct Pool {
     [[nodiscard]] const results::Result& result() const { return runs.front()->result; }
     /// The first figure of that name, or null.
     [[nodiscard]] const Figure* find(std::string_view name) const;
+    /// The same, but null too where its runs disagree.
+    [[nodiscard]] const Figure* find_steady(std::string_view name) const;
 };
+
+/// Names the benchmarks on which the pool's runs disagree, if there are any.
+std::optional<results::Warning> disagreement_in(const Pool& pool);
 
 /// Pools these runs, whether or not they agree.
 Pool pool_of(std::vector<const Run*> runs);
@@ -68,14 +77,11 @@ std::vector<Pool> pools_of(std::vector<const Run*> runs);
 /// Adds to labels that are the same whatever tells their pools apart.
 void make_labels_distinct(std::span<Pool> pools);
 
-/// The value of a measured point, unless no measurement could have given it: zero, negative or astronomic.
-std::optional<double> usable_value(const results::Point& point);
-
 /// A point's place on its curve: its size, load or time.
 std::optional<double> position_of(const results::Point& point);
 
 /// The measured points of a figure's curve in rising position, each the mean of the runs that have its size.
-/// A curve by load or time is that of the newest run.
+/// A curve by load or time is that of the newest run. Where the runs disagree, it is that of the middle one.
 std::vector<results::Point> curve_of(const Figure& figure);
 
 }  // namespace slotbench::analysis

@@ -33,12 +33,4 @@ std::string study_text(const Terminal& terminal, const analysis::Study& study, D
 /// With its caption, notes and warnings.
 std::string table_text(const Terminal& terminal, const Table& table);
 
-std::string survey_text(const analysis::Survey& survey);
-
-/// One line for stderr. The limit is a share.
-std::string breach_text(const analysis::Breach& breach, double limit);
-
-/// What `compare --json` prints.
-std::string study_json(const analysis::Study& study, const std::optional<analysis::Survey>& survey);
-
 }  // namespace slotbench::report

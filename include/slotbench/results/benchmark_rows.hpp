@@ -40,7 +40,8 @@ GPU_BENCHMARK(measure_cpu_copy, "download-cpu", "Download by the CPU",
     "64 MiB messages from VRAM by one CPU core", "GB/s", higher, one_way, message_size, .family = Family::download,
     .page_order = 12)
 GPU_BENCHMARK(measure_duplex_dma, "duplex-dma", "Both directions at once",
-    "copies in both directions at once, summed", "GB/s", higher, both_ways, message_size, .page_order = 13,
+    "copies in both directions at once, summed", "GB/s", higher, both_ways, message_size, .floor_percent = 8,
+    .page_order = 13,
     .copy_queues = 3,
     .at_a_glance = "both ways at once, summed", .second_round = true)
 GPU_BENCHMARK(measure_loaded_latency, "loaded-latency", "Latency under load",

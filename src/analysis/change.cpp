@@ -1,0 +1,275 @@
+#include "slotbench/analysis/change.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "slotbench/analysis/history.hpp"
+#include "slotbench/analysis/limits.hpp"
+#include "slotbench/stats/order.hpp"
+
+namespace slotbench::analysis {
+namespace {
+
+using HistoryPair = std::pair<History, History>;
+
+std::vector<History> histories_in(std::span<const Run> runs) {
+    History pointers;
+    std::ranges::transform(runs, std::back_inserter(pointers), [](const Run& run) { return &run; });
+    return histories_of(std::move(pointers), Unnamed::together);
+}
+
+/// Moves the histories that have equal keys into pairs. One without a key is left.
+template <class Key>
+void pair_by(Key key_of, std::vector<History>& before, std::vector<History>& after, std::vector<HistoryPair>& pairs) {
+    std::multimap<std::pair<Machine, Position>, History*> waiting;
+    for (auto& history : before) {
+        if (const auto key = key_of(position_of(history.back()->result))) {
+            waiting.emplace(std::pair(machine_of(history.back()->result), *key), &history);
+        }
+    }
+    for (auto& history : after) {
+        const auto key = key_of(position_of(history.back()->result));
+        const auto match = key ? waiting.find({machine_of(history.back()->result), *key}) : waiting.end();
+        if (match == waiting.end()) {
+            continue;
+        }
+        // Two known paths that differ are two slots, even where the GPU got the same address in both.
+        const auto ours = position_of(history.back()->result).ports;
+        const auto theirs = position_of(match->second->back()->result).ports;
+        if (ours.empty() || theirs.empty() || ours == theirs) {
+            pairs.emplace_back(std::exchange(*match->second, {}), std::exchange(history, {}));
+            waiting.erase(match);
+        }
+    }
+    std::erase(before, History());
+    std::erase(after, History());
+}
+
+std::vector<HistoryPair> paired(std::vector<History>& before, std::vector<History>& after) {
+    std::vector<HistoryPair> pairs;
+    // By address; and then by the ports alone, since a BIOS update or another card can renumber the buses.
+    pair_by([](const Position& position) { return std::optional(Position{position.address}); }, before, after, pairs);
+    pair_by(
+        [](const Position& position) {
+            return position.ports.size() < 2 ? std::nullopt : std::optional(Position{"", position.ports});
+        },
+        before, after, pairs);
+    return pairs;
+}
+
+/// The earlier runs that measured what the later one did, if there are any.
+History fittest_baseline(const History& history, const results::Result& later) {
+    const auto how = [](const results::Result& result) {
+        return std::pair(result.device ? result.device->api : results::Api::vulkan, measuring_options_of(result));
+    };
+    History fit;
+    std::ranges::copy_if(history, std::back_inserter(fit),
+                         [&](const Run* run) { return how(run->result) == how(later); });
+    return fit.empty() ? history : fit;
+}
+
+Group pair_group(const HistoryPair& pair) {
+    const auto& newest = *pair.second.back();
+    Group group;
+    group.title = machine_name(newest) + " " + position_of(newest.result).address;
+    group.pools = {present_state_of(fittest_baseline(pair.first, newest.result)), present_state_of(pair.second)};
+    group.pools.front().label = "before";
+    group.pools.back().label = "after";
+    group.comparisons.push_back(compare_pools(group.pools.front(), group.pools.back()));
+    return group;
+}
+
+void add_new_faults(const Group& gpu, std::vector<NewFault>& faults) {
+    const auto& before = gpu.pools.front();
+    const auto* newest = gpu.pools.back().runs.back();
+    for (const auto& warning : newest->result.warnings) {
+        const auto is_the_same = [&](const results::Warning& old) {
+            return old.code == warning.code && old.severity == warning.severity;
+        };
+        if (warning.severity == results::Severity::fault &&
+            std::ranges::none_of(before.runs.back()->result.warnings, is_the_same)) {
+            faults.push_back({newest, warning.message});
+        }
+    }
+    for (const auto& [run, entry] : newest_attempts(gpu.pools.back())) {
+        if (entry->went_wrong() && (entry->data_errors > 0U || before.find(entry->name) != nullptr)) {
+            faults.push_back({run, fmt::format("{} failed: {}", key_text({entry->name, entry->path, entry->direction}),
+                                               entry->what_went_wrong())});
+        }
+    }
+}
+
+void add_uncompared(const Group& gpu, Change& change) {
+    std::set<BenchmarkKey> keys;
+    bool unsteady = false;
+    for (const auto& pool : gpu.pools) {
+        for (const auto* figures : {&pool.figures, &pool.unreliable}) {
+            std::ranges::transform(*figures, std::inserter(keys, keys.end()), &Figure::key);
+        }
+        unsteady = unsteady || (pool.runs.size() > 1 && disagreement_in(pool_of(pool.runs)));
+    }
+    for (const auto& difference : gpu.comparisons.front().differences) {
+        keys.erase(difference.other->key);
+    }
+    for (const auto& key : keys) {
+        change.uncompared[key].push_back(gpu.pools.back().runs.back());
+    }
+    if (unsteady) {
+        change.unsteady.push_back(gpu.pools.back().runs.back());
+    }
+}
+
+std::string method_text(const Method& method) {
+    return fmt::format("{} memory, {}{}{} clock", method.memory.empty() ? "the API's own" : method.memory,
+                       method.copy_engine, method.copy_engine.empty() ? "" : ", ", method.clock);
+}
+
+std::vector<SideChange> side_changes_of(const Study& pairs) {
+    std::map<std::pair<std::size_t, Discrepancy>, std::size_t> counts;
+    for (const auto& gpu : pairs) {
+        const auto& earlier = gpu.pools.front().runs.back()->result;
+        const auto& later = gpu.pools.back().runs.back()->result;
+        if (earlier.benchmarks.empty() || later.benchmarks.empty()) {
+            continue;  // nothing is known of a GPU that was not opened
+        }
+        const auto before = facts_of(earlier);
+        const auto after = facts_of(later);
+        for (std::size_t kind = 0; kind < before.size(); ++kind) {
+            if (before[kind] != after[kind]) {
+                ++counts[{kind, {before[kind].name, before[kind].value, after[kind].value}}];
+            }
+        }
+        for (const auto& each : gpu.comparisons.front().differences) {
+            if (each.baseline->method != each.other->method && each.baseline->method.api == each.other->method.api) {
+                ++counts[{before.size(),
+                          {"method of " + each.other->key.name, method_text(each.baseline->method),
+                           method_text(each.other->method)}}];
+            }
+        }
+    }
+    std::vector<std::pair<std::pair<std::size_t, Discrepancy>, std::size_t>> ranked(counts.begin(), counts.end());
+    std::ranges::stable_sort(ranked, [](const auto& a, const auto& b) {
+        return std::pair(a.first.first, b.second) < std::pair(b.first.first, a.second);
+    });
+    std::vector<SideChange> changes;
+    std::ranges::transform(ranked, std::back_inserter(changes), [](const auto& each) {
+        return SideChange{each.first.second, each.second};
+    });
+    return changes;
+}
+
+/// For each benchmark, the loss beyond which one GPU is worth naming: any, where all got worse; otherwise one that
+/// is large, and far outside the scatter of the pairs.
+using LeastLosses = std::map<BenchmarkKey, double>;
+
+LeastLosses add_shifts(Change& change) {
+    constexpr double least_loss = 0.05;
+    constexpr double least_mads = 5 * 1.4826;
+    std::map<Machine, std::size_t> machines;
+    std::map<std::pair<BenchmarkKey, std::string>, std::size_t> places;
+    std::vector<std::vector<std::pair<std::size_t, const Difference*>>> by_benchmark;
+    for (const auto& gpu : change.pairs) {
+        const auto machine = machines.try_emplace(machine_of(gpu.pools.back().result()), machines.size()).first->second;
+        for (const auto& difference : gpu.comparisons.front().differences) {
+            const auto place =
+                places.try_emplace({difference.other->key, difference.other->unit()}, places.size()).first->second;
+            by_benchmark.resize(places.size());
+            by_benchmark[place].emplace_back(machine, &difference);
+        }
+    }
+    change.machines = machines.size();
+    LeastLosses least;
+    for (const auto& pairs : by_benchmark) {
+        const auto& shift = change.shifts.emplace_back(shift_of(pairs, by_benchmark.size()));
+        std::vector<double> losses;
+        std::ranges::transform(pairs, std::back_inserter(losses),
+                               [](const auto& each) { return each.second->worse_by(); });
+        const double scatter = losses.size() > 4 ? least_mads * stats::median_absolute_deviation(losses) : 0;
+        least[shift.key] = shift.outcome == Outcome::real && shift.worse ? 0 : std::max(least_loss, scatter);
+    }
+    return least;
+}
+
+template <class Test>
+std::vector<Loss> largest_losses(const Study& pairs, Test counts) {
+    std::vector<Loss> losses;
+    for (const auto& gpu : pairs) {
+        const Difference* largest = nullptr;
+        for (const auto& each : gpu.comparisons.front().differences) {
+            if (counts(each) && (largest == nullptr || each.worse_by() > largest->worse_by())) {
+                largest = &each;
+            }
+        }
+        if (largest != nullptr) {
+            losses.push_back({&gpu, largest});
+        }
+    }
+    std::ranges::stable_sort(losses, std::greater(), [](const Loss& loss) { return loss.difference->worse_by(); });
+    return losses;
+}
+
+Change change_of(const std::vector<HistoryPair>& pairs, std::optional<double> limit) {
+    Change change;
+    std::ranges::transform(pairs, std::back_inserter(change.pairs), pair_group);
+    for (const auto& gpu : change.pairs) {
+        add_new_faults(gpu, change.faults);
+        add_uncompared(gpu, change);
+    }
+    change.side_changes = side_changes_of(change.pairs);
+    const auto least = add_shifts(change);
+    const double p_limit = 0.025 / static_cast<double>(std::max<std::size_t>(1, pairs.size() * least.size()));
+    change.worst = largest_losses(change.pairs, [&](const Difference& each) {
+        const double least_loss = least.at(each.other->key);
+        return each.worse_by() > least_loss && (least_loss == 0 || each.p_value < p_limit);
+    });
+    if (limit) {
+        change.above_limit =
+            largest_losses(change.pairs, [&](const Difference& each) { return is_above(each.worse_by(), *limit); });
+    }
+    return change;
+}
+
+}  // namespace
+
+Change change_between(std::span<const Run> before, std::span<const Run> after, std::optional<double> limit) {
+    auto earlier = histories_in(before);
+    auto later = histories_in(after);
+    auto change = change_of(paired(earlier, later), limit);
+    std::set<Machine> measured_again;
+    for (const auto& run : after) {
+        if (run.result.device) {
+            measured_again.insert(machine_of(run.result));
+        }
+    }
+    for (const auto& history : earlier) {
+        const auto& result = history.back()->result;
+        (result.device && measured_again.contains(machine_of(result)) ? change.went : change.unmeasured)
+            .push_back(history.back());
+    }
+    std::ranges::transform(later, std::back_inserter(change.came), [](const History& each) { return each.back(); });
+    return change;
+}
+
+std::optional<Change> change_since_last_run(const Run& latest, std::span<const Run> saved) {
+    const auto& now = latest.result;
+    History history;
+    for (const auto& run : saved) {
+        const auto& then = run.result;
+        const auto is_shared = [&](const results::Benchmark& entry) { return then.measured(entry.name) != nullptr; };
+        if (machine_of(then) == machine_of(now) && gpu_of(then) == gpu_of(now) && then.source == now.source &&
+            is_same_slot(then, now) && std::ranges::any_of(now.benchmarks, is_shared)) {
+            history.push_back(&run);
+        }
+    }
+    if (history.empty()) {
+        return std::nullopt;
+    }
+    sort_by_time(history);
+    auto change = change_of({{{fittest_baseline(history, now).back()}, {&latest}}}, std::nullopt);
+    return change.shifts.empty() ? std::nullopt : std::optional(std::move(change));
+}
+
+}  // namespace slotbench::analysis
