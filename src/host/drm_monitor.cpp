@@ -30,6 +30,16 @@ double usage_number(const DrmUsage& usage, const std::string& key) {
     return found == usage.end() ? 0 : static_cast<double>(parse_integer<std::uint64_t>(found->second).value_or(0));
 }
 
+/// A Vulkan program opens every GPU just to list it.
+bool has_done_work(const DrmUsage& usage) {
+    return std::ranges::any_of(usage, [&](const auto& line) {
+        const auto& key = line.first;
+        const bool counts_work =
+            (key.starts_with("engine-") && !key.starts_with("engine-capacity-")) || key.starts_with("cycles-");
+        return counts_work && usage_number(usage, key) > 0;
+    });
+}
+
 /// Adds the share of the time that one client kept each engine busy. Most drivers count nanoseconds; xe counts cycles.
 void add_engine_shares(std::map<std::string, double>& shares, const DrmUsage& before, const DrmUsage& after,
                        Seconds span) {
@@ -94,7 +104,8 @@ public:
         const auto found = find_clients();
         std::vector<GpuProcess> others;
         for (const auto& [id, client] : found.clients) {
-            if (client.pid != own_process_id() && std::ranges::count(others, client.pid, &GpuProcess::pid) == 0) {
+            if (client.pid != own_process_id() && has_done_work(client.usage) &&
+                std::ranges::count(others, client.pid, &GpuProcess::pid) == 0) {
                 const auto name = read_attribute(proc_ / std::to_string(client.pid) / "comm");
                 others.push_back({client.pid, printable(name.value_or(""))});
             }
@@ -149,7 +160,8 @@ private:
                 if (path_text(std::filesystem::read_symlink(file, error)).starts_with("/dev/dri/")) {
                     const auto fdinfo = process / "fdinfo" / file.filename();
                     if (auto usage = read_drm_usage(fdinfo); usage["pdev"] == address_) {
-                        found.clients.emplace(usage["client-id"], Client{*pid, fdinfo});
+                        const auto id = usage["client-id"];
+                        found.clients.emplace(id, Client{*pid, fdinfo, std::move(usage)});
                     }
                 }
             }

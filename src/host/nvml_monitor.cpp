@@ -93,9 +93,8 @@ public:
     }
 
     [[nodiscard]] GpuClocks clocks() const override {
-        using enum nvml::Clock;
-        return {ask_nvml(calls_.clock_mhz, device_, core), ask_nvml(calls_.max_clock_mhz, device_, core),
-                ask_nvml(calls_.clock_mhz, device_, memory), ask_nvml(calls_.max_clock_mhz, device_, memory)};
+        return {ask_nvml(calls_.clock_mhz, device_, nvml::Clock::core), core_max_mhz_,
+                ask_nvml(calls_.clock_mhz, device_, nvml::Clock::memory), memory_max_mhz_};
     }
 
     [[nodiscard]] std::optional<double> link_gb_per_s() const override {
@@ -142,15 +141,22 @@ private:
 
     const nvml::Functions& calls_ = nvml_functions();
     nvml::Device device_;
+    std::optional<std::uint32_t> core_max_mhz_ = ask_nvml(calls_.max_clock_mhz, device_, nvml::Clock::core);
+    std::optional<std::uint32_t> memory_max_mhz_ = ask_nvml(calls_.max_clock_mhz, device_, nvml::Clock::memory);
 };
 
 }  // namespace
 
 std::optional<std::vector<GpuProcess>> others_among(std::set<std::uint32_t> pids, std::uint32_t own,
                                                     bool in_container) {
-    if (pids.erase(own) == 0 && in_container && !pids.empty()) {
-        // These are the host's numbers, so any one of them may be this process.
-        return pids.size() == 1 ? std::nullopt : std::optional(std::vector<GpuProcess>(pids.size() - 1));
+    // In a container the driver may give the host's numbers, so any one may be this process. Or it may hide those
+    // outside, so finding none proves nothing.
+    const bool has_own = pids.erase(own) != 0;
+    if (in_container && pids.size() <= (has_own ? 0U : 1U)) {
+        return std::nullopt;
+    }
+    if (in_container && !has_own) {
+        return std::vector<GpuProcess>(pids.size() - 1);
     }
     std::vector<GpuProcess> others;
     std::ranges::transform(pids, std::back_inserter(others), [](std::uint32_t pid) { return GpuProcess{pid}; });

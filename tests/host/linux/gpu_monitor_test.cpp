@@ -63,7 +63,8 @@ TEST_F(Nvml, IsNotAskedAboutAStandInOrAnotherDevice) {
 TEST(OtherProcesses, InAContainerAreNeverThisOneUnderItsOuterNumber) {
     EXPECT_THAT(others_among({900}, 7, false), Optional(ElementsAre(GpuProcess{900})));
     EXPECT_THAT(others_among({7, 900}, 7, true), Optional(ElementsAre(GpuProcess{900})));
-    EXPECT_THAT(others_among({}, 7, true), Optional(ElementsAre()));
+    EXPECT_THAT(others_among({7}, 7, false), Optional(ElementsAre()));
+    EXPECT_EQ(others_among({7}, 7, true), std::nullopt);
     EXPECT_EQ(others_among({900}, 7, true), std::nullopt);
     EXPECT_THAT(others_among({900, 901}, 7, true), Optional(ElementsAre(GpuProcess{})));
 }
@@ -113,7 +114,8 @@ TEST_F(Drm, AReplayCountThatMayBeADummyIsUnknown) {
 TEST_F(Drm, ListsOtherClientsOfThisGpuAlone) {
     add_client(own_process_id(), address, "drm-engine-gfx:\t900000000000 ns");
     add_client(4200001, address, "drm-engine-gfx:\t900000000000 ns");
-    add_client(4200002, "0000:04:00.0", "");
+    add_client(4200002, "0000:04:00.0", "drm-engine-gfx:\t5 ns");
+    add_client(4200003, address, "drm-engine-gfx:\t0 ns\ndrm-engine-capacity-gfx:\t2");  // it only listed the GPU
     EXPECT_THAT(gpu->other_processes(), Optional(ElementsAre(GpuProcess{4200001, "game"})));
     EXPECT_EQ(gpu->utilization_percent(), 0);  // work long past is no load
 }
