@@ -19,12 +19,12 @@ TEST(MachineFile, ComesBackAsItWasWritten) {
 
 TEST(MachineFile, IsNeverTakenForOneRun) {
     EXPECT_THAT([] { from_json(to_json(MachineCheck())); },
-                testing::ThrowsMessage<Error>(testing::HasSubstr("whole machine")));
+                ::testing::ThrowsMessage<Error>(::testing::HasSubstr("whole machine")));
 }
 
 TEST(MachineFile, OfALaterVersionIsRefused) {
     EXPECT_THAT([] { parse_saved_file(R"({"schema_version": 3, "kind": "machine"})"); },
-                testing::ThrowsMessage<Error>(testing::HasSubstr("newer than the 2")));
+                ::testing::ThrowsMessage<Error>(::testing::HasSubstr("newer than the 2")));
 }
 
 }  // namespace

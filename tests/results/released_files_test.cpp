@@ -19,7 +19,8 @@ TEST(ReleasedFiles, OpenWithEveryValueIntact) {
         std::ostringstream text;
         text << std::ifstream(entry.path(), std::ios::binary).rdbuf();
         // Later releases may add keys; they may not drop or change any.
-        for (const auto& change : Json::diff(Json::parse(text.str()), Json::parse(to_json(from_json(text.str()))))) {
+        const auto again = std::visit([](const auto& file) { return to_json(file); }, parse_saved_file(text.str()));
+        for (const auto& change : Json::diff(Json::parse(text.str()), Json::parse(again))) {
             EXPECT_EQ(change["op"], "add") << entry.path() << ": " << change;
         }
         ++files;
