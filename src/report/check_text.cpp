@@ -54,7 +54,7 @@ std::string wired_to(const results::Slot& slot) {
     if (slot.attachment == chipset && slot.chipset_hops > 1U) {
         return fmt::format("{} chipsets", slot.chipset_hops.value_or(0));
     }
-    return slot.attachment == cpu ? "CPU" : std::string(name_of(slot.attachment));
+    return slot.attachment == unknown ? "-" : slot.attachment == cpu ? "CPU" : std::string(name_of(slot.attachment));
 }
 
 /// The link that holds the GPU back: its own, or a degraded one further up.

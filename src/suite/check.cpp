@@ -23,6 +23,7 @@ Request request_for_one_card(std::optional<double> soak_s) {
     request.plan.benchmarks = select_benchmarks(
         {analysis::checked_latency, analysis::checked_upload, analysis::checked_download}, soak_s.has_value());
     request.plan.options.quick = true;
+    request.plan.options.precision_percent = 1;  // the finest of the limits is 15 %
     request.plan.options.soak_s = soak_s;
     request.plan.seed = std::random_device{}();
     return request;
@@ -36,9 +37,11 @@ CheckedGpu entry_for(const Machine& machine, const Card& card) {
                    .uuid = card.uuid,
                    .status = card.access == Access::dead ? Status::failed : Status::skipped,
                    .reason = card.access == Access::offered ? "The check was stopped first" : card.unusable_because};
-    results::Result idle;
-    SlotWatch(machine, card).describe(idle);
-    gpu.slot = idle.slot;
+    if (card.access != Access::offered) {
+        results::Result idle;
+        SlotWatch(machine, card).describe(idle);
+        gpu.slot = idle.slot;
+    }
     return gpu;
 }
 
@@ -85,6 +88,7 @@ private:
         if (error && !gpu.result && !host::stop_request()) {
             gpu.status = would_not_open ? Status::failed : Status::skipped;
             gpu.reason = error->what();
+            gpu.slot = result.slot;
         }
     }
 

@@ -93,7 +93,8 @@ TEST(Verdict, AGuestsCardIsHeldToItsSiblingsAlone) {
     auto guest = checked_card(0, {2.5, 16});
     slot_in(guest).links.at(0).best = {};
     EXPECT_THAT(verdicts_on({guest}), ElementsAre(Verdict::warning));
-    EXPECT_THAT(verdicts_on({guest, checked_card(1)}), ElementsAre(Verdict::fault, Verdict::ok));
+    EXPECT_THAT(verdicts_on({guest, checked_card(1)}), ElementsAre(Verdict::warning, Verdict::ok));
+    EXPECT_EQ(verdicts_on({guest, checked_card(1), checked_card(2), checked_card(3)}).at(0), Verdict::fault);
 }
 
 TEST(Verdict, ErrorsAreHeldToTheLinksRateOverTheTimeOfTheTest) {
@@ -115,6 +116,13 @@ TEST(Verdict, ATunnelHasNoCeilingButItsCableIsNamed) {
     slot_in(docked).path.at(0).tunnel_gbit_per_s = 40;
     EXPECT_THAT(verdicts_on({docked}), ElementsAre(Verdict::ok));
     EXPECT_THAT(chief_message(docked), HasSubstr("40 Gbit/s"));
+}
+
+TEST(Verdict, ALinkBehindThunderboltIsNoFaultWithoutErrors) {
+    auto docked = checked_card(0, {2.5, 16});
+    slot_in(docked).attachment = results::Attachment::thunderbolt;
+    EXPECT_THAT(verdicts_on({docked}), ElementsAre(Verdict::warning));
+    EXPECT_THAT(chief_message(docked), Not(HasSubstr("riser")));
 }
 
 TEST(Verdict, ACauseIsOfferedOnlyWhereItFits) {

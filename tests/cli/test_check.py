@@ -9,6 +9,7 @@ import harness
 from simulating import SLOT, card, desktop, device, gpus_of, pci, server, simulate
 
 SCHEMA = json.loads((harness.ROOT / "results/machine-schema.json").read_text())
+RESOLVER = jsonschema.RefResolver("", SCHEMA, store={"schema.json": harness.SCHEMA})
 SHARED_MACHINES = sorted((harness.SHARED / "machines").glob("*.json"))
 CARDS = [each["address"] for each in gpus_of(server(2))]
 
@@ -17,7 +18,7 @@ def check(folder, machine, *arguments, code=0, env=None, quick=True):
     done = simulate(folder, machine, "check", *(["--quick"] if quick else []), "--output", "check.json", *arguments,
                     code=code, env=env)
     done.file = json.loads((folder / "check.json").read_text())
-    jsonschema.validate(done.file, SCHEMA)
+    jsonschema.validators.validator_for(SCHEMA)(SCHEMA, resolver=RESOLVER).validate(done.file)
     done.lines = done.stdout.splitlines()
     done.words = " ".join(done.stdout.split())
     assert done.lines[-1] == f"{done.file['verdict'].upper()}: {done.file['summary']}"
@@ -218,6 +219,14 @@ def test_a_free_slot_on_the_cpu_is_pointed_out(tmp_path):
     assert "Swap it with the NIC at 0000:02:00.0" in check(tmp_path, machine).words
     changed(machine, "0000:02:00.0", max_link_speed_gts=16, max_link_width=16)
     assert "better_slot" not in codes(check(tmp_path, machine), SLOT, "note")
+
+
+def test_wsl_is_named_with_a_pointer_to_the_windows_build(tmp_path):
+    """microsoft/WSL 7790"""
+    wsl = {"devices": [pci("1d3e:00:00.0", "1414:008e", pci_class="0302")]}
+    for command in ("check", "run"):
+        said = simulate(tmp_path, wsl, command, code=3).said
+        assert "WSL" in said and "Windows build" in said
 
 
 def test_json_goes_to_stdout_alone(tmp_path):

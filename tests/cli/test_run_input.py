@@ -14,6 +14,7 @@ BRIEF = ["cpu-host-latency", "--quick", "--precision", "50"]
     (["--device", "9"], 2, "no device matches"),
     (["--device", "discrete"], 3, "no discrete device"),
     (["--sizes", "0"], 2, "zero"),
+    (["--sizes", "1,5M"], 2, "write 1.5 MiB as 1536K"),
     (["--sizes", "4Q"], 2, "'4Q'"),
     (["--sizes", "99999999999999999999"], 2, "too large"),
     (["--sizes", "\x1b[2J"], 2, "\ufffd[2J"),

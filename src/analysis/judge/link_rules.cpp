@@ -119,18 +119,27 @@ bool has_errors(const PathLink& link, const Result& result) {
            });
 }
 
-/// The best that a like card reaches on the same kind of link with the same limits, if that is better.
+/// What like cards reach on the same kind of link, if that is better. Where the slots' limits are known and the same,
+/// one card shows it. Where they cannot be read, as in a guest, a slot may simply be narrower, so it takes three.
 std::optional<results::LinkState> better_on_like_cards(const PathLink& link, const LikeCards& like) {
-    auto best = link.load;
+    const bool limit_known = link.best.gb_per_s().has_value();
+    std::vector<results::LinkState> better;
     for (const auto* other : like) {
         for (const auto& theirs : links_of(*other)) {
-            const bool same_limits = theirs.best == link.best || !link.best.gb_per_s();
-            if (theirs.name == link.name && same_limits && best.is_slower_than(theirs.load)) {
-                best = theirs.load;
+            if (theirs.name == link.name && (theirs.best == link.best || !limit_known) && link.load.is_slower_than(theirs.load)) {
+                better.push_back(theirs.load);
             }
         }
     }
-    return best == link.load ? std::nullopt : std::optional(best);
+    return better.size() >= (limit_known ? 1U : 3U) ? std::optional(std::ranges::max(better, {}, &results::LinkState::gb_per_s)) : std::nullopt;
+}
+
+/// A port that was told to go no faster is a setting, and not a bad contact.
+std::string cause_of_slow_link(const PathLink& link, const Result& result) {
+    const auto path = result.slot ? result.slot->path : std::vector<results::PciDevice>();
+    const auto lower_end = std::ranges::find(path, link.address, &results::PciDevice::address);
+    const bool is_set_so = lower_end != path.end() && lower_end != path.begin() && std::prev(lower_end)->target_speed_gts == link.load.speed_gts;
+    return is_set_so ? "The port is set to go no faster: raise its PCIe generation in the BIOS." : "";
 }
 
 /// Why a link below its limit is broken and not merely wired so. Empty if nothing says that it is.
@@ -165,6 +174,13 @@ void judge_link(const PathLink& link, bool is_own, const Result& result, const L
                               evidence.empty() ? Severity::warning : Severity::fault);
     };
     const auto both_ends = "though both ends allow " + format_link(link.best);
+    if (result.slot && result.slot->attachment == results::Attachment::thunderbolt && !has_errors(link, result)) {
+        if (link.load.is_slower_than(link.best)) {
+            warnings.push_back({link.load.width < link.best.width ? results::WarningCode("link_narrow") : results::WarningCode("link_slow"),
+                fmt::format("{}, {}. Links behind Thunderbolt are often misreported, so go by the measured rate.", seen, both_ends)});
+        }
+        return;
+    }
     if (is_known_below(link.load.width, link.best.width)) {
         add("link_narrow", both_ends,
             "Many laptops and boards wire fewer lanes than they advertise, or share them between slots, so this may be "
@@ -172,9 +188,10 @@ void judge_link(const PathLink& link, bool is_own, const Result& result, const L
             "Reseat the card, and replace any riser.");
     }
     if (is_known_below(link.load.speed_gts, link.best.speed_gts)) {
+        const auto cause = cause_of_slow_link(link, result);
         add("link_slow", both_ends,
-            "The BIOS or a power setting may hold it there on purpose: look at the slot's PCIe generation in the BIOS.",
-            "Look at the slot's PCIe generation in the BIOS, and replace any riser.");
+            !cause.empty() ? cause : "The BIOS or a power setting may hold it there on purpose: look at the slot's PCIe generation in the BIOS.",
+            !cause.empty() ? cause : "Look at the slot's PCIe generation in the BIOS, and replace any riser.");
     }
     if ((!link.best.width && is_known_below(link.load.width, link.device_max.width)) ||
         (!link.best.speed_gts && is_known_below(link.load.speed_gts, link.device_max.speed_gts))) {
