@@ -15,6 +15,12 @@ const results::PciDevice* Machine::on_pci(const results::Device& device) const {
     return std::ranges::count_if(tree.devices, has_id) == 1 ? &*std::ranges::find_if(tree.devices, has_id) : nullptr;
 }
 
+std::string Machine::wsl_remark() const {
+    return std::ranges::count(tree.devices, "1414:008e", &results::PciDevice::id) == 0
+               ? ""
+               : "This is WSL, which hides the card and its slot: use slotbench's Windows build.";
+}
+
 Machine read_machine(const std::optional<host::Path>& sysfs, std::optional<gpu::Api> api) {
     const std::shared_ptr bus = host::open_pci_bus(sysfs);
     Machine machine{bus, bus->list(), host::describe_platform(sysfs), host::numa_nodes(sysfs), sysfs.has_value()};
@@ -25,7 +31,8 @@ Machine read_machine(const std::optional<host::Path>& sysfs, std::optional<gpu::
     try {
         machine.devices = gpu::find_devices(api, machine.tree, &machine.why_no_cuda);
     } catch (const Error& error) {
-        machine.why_no_devices = error;
+        const auto wsl = machine.wsl_remark();
+        machine.why_no_devices = wsl.empty() ? error : Error(error.code(), "no driver offers a GPU. " + wsl);
     }
     for (auto& device : machine.devices) {
         if (!device.gpu_uuid.empty()) {

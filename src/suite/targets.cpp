@@ -143,6 +143,9 @@ std::vector<std::string> remarks_on_choice(const Machine& machine, const Request
     if (const auto remark = remark_on_api(machine, devices); !remark.empty()) {
         remarks.push_back(remark);
     }
+    if (const auto wsl = machine.wsl_remark(); !wsl.empty()) {
+        remarks.push_back(wsl);
+    }
     const auto& first = targets.front().device;
     if (!request.device && confinement.cards.size() > 1) {
         remarks.push_back(fmt::format(

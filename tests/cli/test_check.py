@@ -180,7 +180,7 @@ def test_variables_confine_the_check(env, checked, code, tmp_path):
 
 def test_an_empty_variable_leaves_nothing_to_load(tmp_path):
     for command in ("check", "run"):
-        done = simulate(tmp_path, server(1), command, code=3, env={"CUDA_VISIBLE_DEVICES": ""})
+        done = simulate(tmp_path, server(1), command, "--expect-gpus", 2, code=3, env={"CUDA_VISIBLE_DEVICES": ""})
         assert "CUDA_VISIBLE_DEVICES" in done.said
 
 

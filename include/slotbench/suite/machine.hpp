@@ -34,6 +34,9 @@ struct Machine {
     std::string why_no_cuda;
     std::vector<Card> cards;  ///< NVIDIA's first, and then in order of address
 
+    /// Under WSL, a sentence that says so and what to do. Otherwise empty.
+    [[nodiscard]] std::string wsl_remark() const;
+
     /// By its address, or else by an ID that only one PCI device has. Null if there is no match.
     [[nodiscard]] const results::PciDevice* on_pci(const results::Device& device) const;
 };

@@ -126,19 +126,23 @@ std::optional<results::LinkState> better_on_like_cards(const PathLink& link, con
     std::vector<results::LinkState> better;
     for (const auto* other : like) {
         for (const auto& theirs : links_of(*other)) {
-            if (theirs.name == link.name && (theirs.best == link.best || !limit_known) && link.load.is_slower_than(theirs.load)) {
+            if (theirs.name == link.name && (theirs.best == link.best || !limit_known) &&
+                link.load.is_slower_than(theirs.load)) {
                 better.push_back(theirs.load);
             }
         }
     }
-    return better.size() >= (limit_known ? 1U : 3U) ? std::optional(std::ranges::max(better, {}, &results::LinkState::gb_per_s)) : std::nullopt;
+    return better.size() >= (limit_known ? 1U : 3U)
+               ? std::optional(std::ranges::max(better, {}, &results::LinkState::gb_per_s))
+               : std::nullopt;
 }
 
 /// A port that was told to go no faster is a setting, and not a bad contact.
 std::string cause_of_slow_link(const PathLink& link, const Result& result) {
     const auto path = result.slot ? result.slot->path : std::vector<results::PciDevice>();
     const auto lower_end = std::ranges::find(path, link.address, &results::PciDevice::address);
-    const bool is_set_so = lower_end != path.end() && lower_end != path.begin() && std::prev(lower_end)->target_speed_gts == link.load.speed_gts;
+    const bool is_set_so = lower_end != path.end() && lower_end != path.begin() &&
+                           std::prev(lower_end)->target_speed_gts == link.load.speed_gts;
     return is_set_so ? "The port is set to go no faster: raise its PCIe generation in the BIOS." : "";
 }
 
@@ -176,8 +180,11 @@ void judge_link(const PathLink& link, bool is_own, const Result& result, const L
     const auto both_ends = "though both ends allow " + format_link(link.best);
     if (result.slot && result.slot->attachment == results::Attachment::thunderbolt && !has_errors(link, result)) {
         if (link.load.is_slower_than(link.best)) {
-            warnings.push_back({link.load.width < link.best.width ? results::WarningCode("link_narrow") : results::WarningCode("link_slow"),
-                fmt::format("{}, {}. Links behind Thunderbolt are often misreported, so go by the measured rate.", seen, both_ends)});
+            warnings.push_back(
+                {link.load.width < link.best.width ? results::WarningCode("link_narrow")
+                                                   : results::WarningCode("link_slow"),
+                 fmt::format("{}, {}. Links behind Thunderbolt are often misreported, so go by the measured rate.",
+                             seen, both_ends)});
         }
         return;
     }
@@ -190,7 +197,9 @@ void judge_link(const PathLink& link, bool is_own, const Result& result, const L
     if (is_known_below(link.load.speed_gts, link.best.speed_gts)) {
         const auto cause = cause_of_slow_link(link, result);
         add("link_slow", both_ends,
-            !cause.empty() ? cause : "The BIOS or a power setting may hold it there on purpose: look at the slot's PCIe generation in the BIOS.",
+            !cause.empty() ? cause
+                           : "The BIOS or a power setting may hold it there on purpose: look at the slot's PCIe "
+                             "generation in the BIOS.",
             !cause.empty() ? cause : "Look at the slot's PCIe generation in the BIOS, and replace any riser.");
     }
     if ((!link.best.width && is_known_below(link.load.width, link.device_max.width)) ||
