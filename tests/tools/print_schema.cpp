@@ -67,7 +67,7 @@ Json schema_of() {
     } else if constexpr (Sequence<T>) {
         return {{"type", "array"}, {"items", schema_of<typename T::value_type>()}};
     } else if constexpr (std::is_same_v<T, Result>) {
-        return {{"type", "object"}, {"allOf", {{{"$ref", "schema.json"}}}}};
+        return {{"type", "object"}, {"if", {{"type", "object"}}}, {"then", {{"$ref", "schema.json"}}}};  // or null
     } else {
         return schema_of_record<T>();
     }
