@@ -142,6 +142,10 @@ std::string findings_of_gpu(const CheckedGpu& gpu, Verdict verdict, bool details
     if (!seen.empty()) {
         seen.front() += advice;
     }
+    if (!seen.empty() && verdict == Verdict::inconclusive && gpu.result && gpu.result->other_use &&
+        !gpu.result->other_use->process_names.empty()) {
+        seen.push_back(fmt::format("Other programs on it: {}.", fmt::join(gpu.result->other_use->process_names, ", ")));
+    }
     return fmt::format("{}", fmt::join(seen, " "));
 }
 

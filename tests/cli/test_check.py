@@ -74,6 +74,7 @@ def test_each_shared_machine_gets_its_verdict(path, tmp_path):
     (desktop(state="corrupts"), 4, "fault", "data_errors"),
     (desktop(state="dead"), 4, "fault", "gpu_unopened"),
     (desktop(state="busy"), 5, "unreliable", "gpu_busy"),
+    (desktop(state="busy", copy_gb_per_s=8), 5, "unreliable", "gpu_busy"),
     (desktop(neighbour="uploads"), 5, "unreliable", "gpu_busy"),
     (desktop(link=(None, None)), 5, "unreliable", "not_judged"),
 ], ids=lambda value: value if isinstance(value, str) else "")
@@ -86,6 +87,10 @@ def test_one_card(machine, code, severity, warning, tmp_path):
 def test_a_healthy_card_with_some_errors_from_training_is_ok(tmp_path):
     done = check(tmp_path, changed(desktop(), SLOT, corrected_errors=400))
     assert done.file["verdict"] == "ok" and "27 GB/s at Gen4 x16" in done.words and "0.9 s" in done.stdout
+
+
+def test_an_ordinary_desktop_does_not_make_a_card_busy(tmp_path):
+    assert check(tmp_path, desktop(neighbour="desktop")).file["verdict"] == "ok"
 
 
 def three_faults():

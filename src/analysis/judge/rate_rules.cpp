@@ -89,8 +89,11 @@ void judge_latency(const results::Result& result, LikeCards like, WarningList& w
 
 std::optional<double> trusted_figure(const results::Result& result, std::string_view benchmark) {
     const auto* found = result.measured(benchmark);
-    return found != nullptr && found->headline && result.doubt(*found) == nullptr ? found->headline->value
-                                                                                  : std::nullopt;
+    if (found == nullptr || !found->headline || result.doubt(*found) != nullptr ||
+        std::ranges::count(found->warnings, "gpu_busy", &results::Warning::code) > 0) {
+        return std::nullopt;
+    }
+    return found->headline->value;
 }
 
 std::optional<double> expected_gb_per_s(const results::LinkState& link) {

@@ -40,7 +40,13 @@ void judge_failure(const results::Benchmark& benchmark, WarningList& warnings) {
 WarningList warnings_of_benchmarks(const results::Result& result) {
     WarningList found;
     for (const auto& benchmark : result.benchmarks) {
-        std::ranges::copy(benchmark.warnings, std::back_inserter(found));
+        for (const auto& warning : benchmark.warnings) {
+            if (warning.code == "gpu_busy") {  // even a figure that seems to hold is no ground for a verdict
+                warn(found, "gpu_busy", "{}", first_sentence(warning.message));
+            } else {
+                found.push_back(warning);
+            }
+        }
         judge_failure(benchmark, found);
     }
     std::ranges::stable_sort(found, std::greater(), &results::Warning::severity);

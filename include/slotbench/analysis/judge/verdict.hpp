@@ -29,7 +29,7 @@ std::string name_of_gpu(const results::CheckedGpu& gpu);
 /// What a warning's message says was seen, without the cause and the remedy that follow.
 std::string_view first_sentence(std::string_view message);
 
-/// The headline of a benchmark, unless it is missing or unreliable.
+/// The headline of a benchmark, unless it is missing, unreliable or from a busy GPU.
 std::optional<double> trusted_figure(const results::Result& result, std::string_view benchmark);
 
 /// Whether errors were counted, but fewer than a whole minute may have, so that a longer test must decide.
