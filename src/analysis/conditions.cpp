@@ -1,6 +1,7 @@
 #include "slotbench/analysis/conditions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/base/text.hpp"

@@ -1,6 +1,7 @@
 #include "slotbench/gpu/choose_devices.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

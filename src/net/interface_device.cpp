@@ -1,6 +1,7 @@
 #include "slotbench/net/interface_device.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,7 @@
 #include "slotbench/report/screens.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

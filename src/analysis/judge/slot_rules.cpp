@@ -1,4 +1,6 @@
 // What a run's facts say of its slot.
+#include <fmt/ranges.h>
+
 #include "rules.hpp"
 #include "slotbench/base/sizes.hpp"
 

@@ -1,4 +1,6 @@
 // A check in one line, fit for a drain reason.
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "rules.hpp"

@@ -1,6 +1,7 @@
 #include "slotbench/benchmarks/curve_shape.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
