@@ -5,7 +5,7 @@ import signal
 import pytest
 
 import simulating
-from posed_gpus import (AMD_COHERENT, CPU_SLOT, DISCRETE, GEN1, GEN4, INTEGRATED, RADEON, SMALL_BAR, SOFTWARE,
+from posed_gpus import (APU, AMD_COHERENT, CPU_SLOT, DISCRETE, GEN1, GEN4, INTEGRATED, RADEON, SMALL_BAR, SOFTWARE,
                         UNIVERSAL, add, add_cpu_slot)
 from posing import ALWAYS, NO_FAULT, TRACE, check_no_figure, fault, run, start, value_of, warning_codes
 
@@ -20,7 +20,8 @@ def test_a_slow_gpu_is_never_held_past_its_watchdog(tmp_path):
     assert value_of(done["gpu-host-latency"]) == pytest.approx(50_000, rel=1e-3)
     assert value_of(done["upload-dma"]) == pytest.approx(0.1, rel=0.01)
 
-    done = run(tmp_path, {**DISCRETE, "watchdog_ms": 10, "host_load_ns": 1e6}, "cpu-vram-latency", "gpu-host-latency",
+    # An APU, since on a card the look before the first benchmark would already lose the device.
+    done = run(tmp_path, {**APU, "watchdog_ms": 10, "host_load_ns": 1e6}, "cpu-vram-latency", "gpu-host-latency",
                code=1)
     assert value_of(done["cpu-vram-latency"]) > 0
     check_no_figure(done["gpu-host-latency"], reason="lost")

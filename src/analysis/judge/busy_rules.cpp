@@ -113,7 +113,9 @@ void judge_disturbance(const results::Benchmark& benchmark, const Disturbance& f
         (!found.on_gpu.empty() && !holds_beside_gpu_work(benchmark, spec))) {
         warn(warnings, "gpu_busy", "{}", seen);
     } else if (!seen.empty()) {
-        warnings.push_back({"gpu_busy", seen + ". That does not reach this headline, which holds.", Severity::warning});
+        warnings.push_back({"gpu_busy",
+                            seen + ". This headline holds all the same, but only an idle GPU can be judged in full.",
+                            Severity::warning});
     } else if (found.slight && !holds_beside_gpu_work(benchmark, spec)) {
         warnings.push_back({"gpu_shared"});
     }

@@ -23,7 +23,9 @@ QueuePair fastest_queues(FlowSet& flows, const std::vector<gpu::Queue*>& queues,
         for (auto* download : queues) {
             const QueuePair pair{upload, download};
             const double gb_per_s = upload != download && pair != preferred ? rate_on(pair) : 0;
-            if (gb_per_s > clearly_faster * best_gb_per_s) {
+            // A busy host may have slowed the holder's rounds, so a challenger must also win a second bout.
+            if (gb_per_s > clearly_faster * best_gb_per_s &&
+                rate_on(pair) > clearly_faster * std::max(best_gb_per_s, rate_on(best))) {
                 best = pair;
                 best_gb_per_s = gb_per_s;
             }
