@@ -12,8 +12,8 @@ ModuleHandle load_kernels() {
     std::array options{JitOption::error_log_buffer, JitOption::error_log_buffer_size_bytes};
     std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
     ModuleHandle module = nullptr;
-    const auto status =
-        cu().load_module.attempt(&module, kernels_ptx().data(), options.size(), options.data(), values.data());
+    const auto status = cu().load_module.attempt(&module, kernels_ptx().data(), static_cast<unsigned>(options.size()),
+                                                 options.data(), values.data());
     if (status == Status::jit_compiler_not_found) {
         throw Unavailable("the driver's PTX compiler (libnvidia-ptxjitcompiler) is missing. Reinstall NVIDIA's driver");
     }

@@ -32,7 +32,7 @@ std::string why_unusable(int device) {
 DeviceInfo describe_device(int device) {
     const auto text_from = [&](const Call<char*, int, int>& call) {
         std::array<char, 256> text{};
-        call(text.data(), text.size() - 1, device);
+        call(text.data(), static_cast<int>(text.size() - 1), device);
         return std::string(text.data());
     };
     int version = 0;
