@@ -78,7 +78,7 @@ def test_check_works_without_vulkan(tmp_path):
     ("gpu-host-latency", "corrupts", "Chase_1", "a chase ended on word"),
     ("gpu-host-bandwidth", "drops", "Read_0", "not every workgroup"),
     ("gpu-host-bandwidth", "drops", "Pattern_0", "test pattern"),
-    ("gpu-host-bandwidth", "drops", "copy", "test pattern"),
+    ("upload-dma", "corrupts", "copy", "test pattern"),
     ("upload-shader", "drops", "Copy_0", "test pattern"),
     ("tail-latency", "drops", "Tail_1", "was not completed"),
     ("loaded-latency", "drops", "Loaded_1", "was not completed"),
