@@ -29,7 +29,7 @@ ExitCode dispatch(std::vector<std::string> arguments) {
     Action action;
     for (const auto add : {add_run_command, add_check_command, add_list_command, add_explain_command,
                            add_devices_command, add_topology_command, add_compare_command, add_report_command,
-                           add_label_command, add_net_command, add_manual_command}) {
+                           add_label_command, add_net_command, add_direct_copies_command, add_manual_command}) {
         add(app, action);
     }
     arrange_help(app);

@@ -9,6 +9,7 @@
 #include "slotbench/analysis/judge/verdict.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/base/text.hpp"
+#include "slotbench/report/together_text.hpp"
 
 namespace slotbench::report {
 namespace {
@@ -279,8 +280,10 @@ std::string check_text(const MachineCheck& check, const Terminal& terminal, bool
                        : screen_lines - std::min(screen_lines, lines_in(text + faulty_uuids));
     };
     const auto add_if_room = [&](const std::string& more) { text += lines_in(more) <= room() ? more : ""; };
-    add_if_room(notes_text(check, terminal,
-                           [&](const auto& code) { return details ? !is_always_shown(code) : code == "better_slot"; }));
+    text += together_text(check, terminal, room(), details);
+    add_if_room(notes_text(check, terminal, [&](const auto& code) {
+        return details ? !is_always_shown(code) && !is_note_on_several_gpus(code) : code == "better_slot";
+    }));
     add_if_room(cost_text(check, terminal));
     const auto all_uuids = uuids_text(check, terminal, Verdict::ok);
     text += lines_in(all_uuids) - lines_in(faulty_uuids) <= room() ? all_uuids : faulty_uuids;

@@ -8,6 +8,7 @@
 #include "slotbench/analysis/judge/verdict.hpp"
 #include "slotbench/host/clocks.hpp"
 #include "slotbench/host/process.hpp"
+#include "slotbench/suite/together.hpp"
 #include "slotbench/topology/device_kinds.hpp"
 #include "slotbench/topology/known_ids.hpp"
 
@@ -141,6 +142,40 @@ std::vector<Card> cards_to_check(const Machine& machine, const CheckRequest& req
     return confinement.cards;
 }
 
+/// Another program's load would spoil the figures of every GPU near it, and a broken card would get its peers blamed.
+bool is_fit_for_company(const results::Result& result) {
+    const auto shows_busy = [](const std::vector<results::Warning>& warnings) {
+        return std::ranges::any_of(warnings, [](const results::Warning& warning) {
+            return warning.code == "gpu_busy" && warning.severity != results::Severity::note;
+        });
+    };
+    return !shows_busy(result.warnings) && std::ranges::none_of(result.benchmarks, [&](const auto& benchmark) {
+        return benchmark.went_wrong() || shows_busy(benchmark.warnings);
+    });
+}
+
+void check_together(const Machine& machine, const std::vector<Card>& cards, const CheckObserver& observer,
+                    MachineCheck& check) {
+    std::vector<Participant> fit;
+    for (std::size_t index = 0; index < cards.size(); ++index) {
+        const auto& result = check.gpus[index].result;
+        const auto* upload =
+            result && is_fit_for_company(*result) ? result->measured(analysis::checked_upload) : nullptr;
+        if (upload != nullptr && upload->headline) {
+            fit.push_back({targets_for(machine, cards[index], std::nullopt).front(), check.gpus[index].address,
+                           upload->headline->value.value_or(0)});
+        }
+    }
+    try {
+        measure_together(machine, fit, check, [&](const std::string& step) {
+            observer.on_checkpoint(analysis::judged(check));  // any of these steps may take the machine down
+            observer.on_progress(step);
+        });
+    } catch (const Stopped&) {
+        // What was finished is kept.
+    }
+}
+
 }  // namespace
 
 MachineCheck check_machine(const Machine& machine, const CheckRequest& request, const CheckObserver& observer) {
@@ -164,6 +199,9 @@ MachineCheck check_machine(const Machine& machine, const CheckRequest& request, 
             checker.measure_alone(targets_for(machine, cards[index], std::nullopt).front(), check.gpus[index],
                                   request.soak_s);
         }
+    }
+    if (!request.quick && !host::stop_request()) {
+        check_together(machine, cards, observer, check);
     }
     check.cpu_slots = read_cpu_slots(machine, check);
     check.finished = !host::stop_request();

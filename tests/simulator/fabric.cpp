@@ -101,7 +101,7 @@ std::vector<double> Fabric::fair_rates(const std::vector<const Route*>& flows) c
     std::vector<int> unsettled(left.size());
     for (const auto* flow : flows) {
         for (const auto channel : flow->channels) {
-            ++unsettled[channel];
+            left[channel] *= ++unsettled[channel] == 2 ? 1 - machine_->contention_loss : 1;
         }
     }
     // The flows through the tightest channel get even parts of it, and the rest share what they leave.

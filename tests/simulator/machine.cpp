@@ -238,6 +238,7 @@ Machine parse_machine(const std::string& text) {
     keys.text("board", machine.board);
     keys.number("host_gb_per_s", machine.host_gb_per_s, 0.001);
     keys.number("cpu_copy_gb_per_s", machine.cpu_copy_gb_per_s, 0.001);
+    keys.number("contention_loss", machine.contention_loss, 0, 0.99);
     machine.sysfs = keys.extra_files();
     for (const auto& device : keys.list("devices")) {
         machine.devices.push_back(parse_device(device, machine.devices.size()));

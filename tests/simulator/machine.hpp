@@ -83,6 +83,7 @@ struct Machine {
     std::string board = "Simulated machine";
     double host_gb_per_s = unlimited;
     double cpu_copy_gb_per_s = unlimited;
+    double contention_loss = 0;
     std::vector<DeviceModel> devices;
     std::vector<Fault> faults;
     ExtraFiles sysfs;

@@ -20,6 +20,7 @@ void add_topology_command(CLI::App& app, Action& action);
 void add_compare_command(CLI::App& app, Action& action);
 void add_report_command(CLI::App& app, Action& action);
 void add_label_command(CLI::App& app, Action& action);
+void add_direct_copies_command(CLI::App& app, Action& action);
 void add_net_command(CLI::App& app, Action& action);
 
 /// Sorts the flags of every command into groups, adds examples, and fits the help to the window.

@@ -31,6 +31,9 @@ Phrase phrase_for(const results::Warning& warning, const CheckedGpu& gpu) {
     static const std::vector<std::pair<std::string_view, Phrase>> phrases{
         {"data_errors", {"damages data", "bad data"}},
         {"gpu_unopened", {"is on PCI but cannot be opened", "dead"}},
+        {"peer_data_errors", {"gets wrong data from direct copies", "bad peer data"}},
+        {"peer_hang", {"hangs on direct copies from other GPUs", "peer hang"}},
+        {"lost_under_full_load", {"stopped answering while several GPUs worked", "lost"}},
         {"gpu_lost", {"stopped answering under load", "lost"}},
         {"pcie_errors", {"has PCIe errors under load", "errors"}},
         {"past_pcie_errors", {"has had PCIe errors since boot", "errors"}},

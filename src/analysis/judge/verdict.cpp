@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rules.hpp"
+#include "slotbench/analysis/judge/together.hpp"
 
 namespace slotbench::analysis {
 namespace {
@@ -155,6 +156,8 @@ MachineCheck judged(MachineCheck check) {
         gpu.warnings = warnings_of_gpu(gpu, check);
     }
     check.warnings = warnings_of_machine(check);
+    judge_shared_links(check);
+    judge_peers(check);
 
     std::ranges::stable_sort(check.warnings, std::greater(), &results::Warning::severity);
     check.verdict = verdict_of(check.warnings);
