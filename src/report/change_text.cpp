@@ -130,8 +130,10 @@ std::string shifts_phrase(const Change& change, bool worse) {
         return std::pair(spec.link_use != results::LinkUse::none && !spec.counts_cache_hits,
                          std::abs(std::log(each->after / each->before)));
     });
+    const double ratio = main->after / main->before;
     return fmt::format("{} is {} {}{}", analysis::key_text(main->key),
-                       format_percent(std::abs(main->after / main->before - 1)), worse ? "worse" : "better",
+                       ratio > 3 ? format_margin(ratio) + " times" : format_percent(std::abs(ratio - 1)),
+                       worse ? "worse" : "better",
                        moved.size() == 1 ? ""
                                          : fmt::format(", and {} {} too", counted(moved.size() - 1, "other benchmark"),
                                                        worse ? "worsened" : "improved"));
@@ -140,7 +142,9 @@ std::string shifts_phrase(const Change& change, bool worse) {
 std::string change_answer(const Change& change) {
     std::vector<std::string> parts;
     if (!change.faults.empty()) {
-        parts.push_back(counted(change.faults.size(), "new fault"));
+        std::set<const analysis::Run*> gpus;
+        std::ranges::transform(change.faults, std::inserter(gpus, gpus.end()), &analysis::NewFault::run);
+        parts.push_back(counted(gpus.size(), "GPU") + " with a new fault");
     }
     if (!change.went.empty()) {
         parts.push_back(counted(change.went.size(), "GPU") + " gone");

@@ -85,8 +85,12 @@ std::string syntax_error_text(const std::string& text, const rapidjson::ParseRes
     }
     const auto before = std::string_view(text).substr(0, error.Offset());
     const auto cause = to_lower(rapidjson::GetParseError_En(error.Code()));
-    return fmt::format("it is not valid JSON at line {}, column {}: {}", std::ranges::count(before, '\n') + 1,
-                       before.size() - (before.rfind('\n') + 1) + 1, cause.substr(0, cause.size() - 1));
+    const auto column = before.size() - (before.rfind('\n') + 1) + 1;
+    const auto shown = std::min<std::size_t>(column, 30);
+    return fmt::format("it is not valid JSON at line {}, column {}, at the end of '{}': {}",
+                       std::ranges::count(before, '\n') + 1, column,
+                       trim(std::string_view(text).substr(before.size() + 1 - shown, shown)),
+                       cause.substr(0, cause.size() - 1));
 }
 
 }  // namespace

@@ -90,6 +90,11 @@ def test_an_earlier_good_run_does_not_stand_in_for_the_newest(tmp_path, newest, 
     assert said in words(*folders(tmp_path, [gpu()], [gpu(day=2), newest]), "--fail-above", 40, code=code)
 
 
+def test_a_large_gain_is_told_as_a_factor(tmp_path):
+    before, after = folders(tmp_path, [gpu(upload=2)], [gpu(day=2)])
+    assert "upload-dma is 25 times better" in words(after, "--baseline", before)
+
+
 def test_a_baseline_may_hold_the_later_file(tmp_path):
     _, later = save_all(tmp_path, [gpu(), gpu(day=2, latency=1500)])
     assert document(later, "--baseline", tmp_path)["change"]["benchmarks"][0]["change_percent"] == 50

@@ -113,11 +113,11 @@ TEST(ResultJson, NestingIsLimitedTo64) {
 
 TEST(ResultJson, AnEndlessListOfObjectsIsRefused) {
     std::string numbers;
-    for (int count = 0; count < 20'000; ++count) {
+    for (int count = 0; count < 99'999; ++count) {
         numbers += "0,";
     }
     EXPECT_EQ(refusal_of(result_with("\"x\": [" + numbers + "0], \"y\": [{}]")), "accepted");
-    EXPECT_THAT(refusal_of(result_with("\"x\": [" + numbers + "{}]")), HasSubstr("more lists and objects"));
+    EXPECT_THAT(refusal_of(result_with("\"x\": [" + numbers + "{},{}]")), HasSubstr("more than 100,000 entries"));
 }
 
 TEST(ResultJson, BytesOfAnotherEncodingAreRefusedWithTheirPlace) {
