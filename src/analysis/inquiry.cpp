@@ -48,10 +48,11 @@ Answers answers_to(const Inquiry& inquiry) {
         answers.survey =
             survey_of(inquiry.runs.subspan(runs), inquiry.checks.subspan(checks), inquiry.unreadable, *inquiry.survey);
         if (answers.survey->is_empty()) {
-            throw Error(ExitCode::bad_input, fmt::format("--outliers needs the files of `slotbench check`, or results "
-                                                         "from at least {} machines with the same platform, GPU model "
-                                                         "and PCI address. Put them all in one folder, and name that.",
-                                                         least_peers));
+            throw Error(ExitCode::bad_input,
+                        fmt::format("--outliers needs a GPU that it can judge: one whose `slotbench check` was "
+                                    "conclusive, or one with reliable results from at least {} machines with the same "
+                                    "platform, GPU model and PCI address. Put them all in one folder, and name that.",
+                                    least_peers));
         }
     }
     if (!answers.change && (!answers.survey || inquiry.limit)) {

@@ -95,6 +95,10 @@ std::string survey_answer(const analysis::Survey& survey) {
     auto text = survey.drain.empty()
                     ? fmt::format("No fault was found in {}.", counted(survey.machines, "machine"))
                     : fmt::format("Drain {} of {}.", survey.drain.size(), counted(survey.machines, "machine"));
+    if (survey.drain.size() > 2) {  // fewer are plain from the lines above
+        text.back() = ':';
+        text += fmt::format(" {}.", fmt::join(survey.drain, ", "));
+    }
     if (const auto unjudged =
             count([](const GpuHealth& gpu) { return gpu.health == Health::unjudged && !gpu.judged; })) {
         text += " " + counted(unjudged, "more GPU") + " could not be judged.";
@@ -147,7 +151,7 @@ std::string cause_text(const GpuHealth& gpu) {
         add_once(parts, fmt::format("{} failed: {}.", benchmark->name, benchmark->what_went_wrong()));
     }
     for (const auto& warning : gpu.warnings) {
-        if (warning.severity == results::Severity::fault) {
+        if (warning.severity >= results::Severity::unreliable) {
             add_once(parts, first_sentence(warning.message));
         }
     }
@@ -179,6 +183,14 @@ std::string cause_text(const GpuHealth& gpu) {
 
 std::string survey_text(const Terminal& terminal, const analysis::Survey& survey, bool details) {
     auto gpus = survey.troubled();
+    // Among equally troubled GPUs, those of one machine stand together, where its worst one would.
+    std::map<std::string, std::size_t> ranks;
+    for (const auto* gpu : gpus) {
+        ranks.try_emplace(gpu->machine, ranks.size());
+    }
+    std::ranges::stable_sort(gpus, [&](const GpuHealth* a, const GpuHealth* b) {
+        return a->health != b->health ? a->health > b->health : ranks.at(a->machine) < ranks.at(b->machine);
+    });
     for (const auto& gpu : survey.gpus) {
         if (details && gpu.health == Health::ok) {
             gpus.push_back(&gpu);

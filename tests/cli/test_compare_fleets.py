@@ -151,6 +151,11 @@ def test_a_machine_with_fewer_gpus_than_its_like_is_named(tmp_path):
     assert "1 GPU, and like machines have 2" in words(tmp_path, "--outliers", code=4)
 
 
+def test_the_answer_lists_the_machines_to_drain(tmp_path):
+    save_all(tmp_path, [*nodes(8), *(gpu(name, upload=rate) for name, rate in (("a", 20), ("b", 10), ("c", 30)))])
+    assert words(tmp_path, "--outliers", code=4).endswith("Drain 3 of 11 machines: b, a, c.")
+
+
 def test_the_outlier_limit_has_a_flag(tmp_path):
     save_all(tmp_path, [*nodes(4), gpu("slow", upload=46)])
     assert not health(tmp_path)
