@@ -125,23 +125,17 @@ std::string gpu_table(const MachineCheck& check, const Terminal& terminal) {
 /// All that one GPU has at this verdict: the first in full, then what else was seen. A fault takes in its warnings.
 std::string findings_of_gpu(const CheckedGpu& gpu, Verdict verdict, bool details) {
     std::vector<std::string> seen;
-    std::string advice;
     for (const auto& warning : gpu.warnings) {
         const auto own = analysis::verdict_of({&warning, 1});
-        if (own == verdict || (own == Verdict::warning && verdict == Verdict::fault)) {
-            const auto sentence = analysis::first_sentence(warning.message);
-            const bool in_full =
-                details || (verdict != Verdict::fault && seen.empty()) || (verdict == Verdict::warning);
-            if (std::ranges::none_of(seen, [&](const std::string& each) { return each.starts_with(sentence); })) {
-                advice = seen.empty() && !in_full
-                             ? warning.message.substr(std::min(sentence.size() + 1, warning.message.size()))
-                             : advice;
-                seen.push_back(in_full ? warning.message : std::string(sentence) + ".");
+        const auto sentence = std::string(analysis::first_sentence(warning.message)) + ".";
+        if ((own == verdict || (own == Verdict::warning && verdict == Verdict::fault)) &&
+            std::ranges::count(seen, sentence) == 0) {
+            const bool with_advice = seen.empty() || details || verdict == Verdict::warning;
+            seen.push_back(sentence);
+            if (with_advice && warning.message.size() > sentence.size()) {
+                add_once(seen, warning.message.substr(sentence.size() + 1));
             }
         }
-    }
-    if (!seen.empty()) {
-        seen.front() += advice;
     }
     if (!seen.empty() && verdict == Verdict::inconclusive && gpu.result && gpu.result->other_use &&
         !gpu.result->other_use->process_names.empty()) {
@@ -163,13 +157,7 @@ std::string paragraphs_by_gpu(const MachineCheck& check, const std::function<std
     }
     std::string all;
     for (const auto& [text, gpus] : groups) {
-        std::vector<std::uint32_t> numbers;
-        std::ranges::transform(gpus, std::back_inserter(numbers),
-                               [](const auto* gpu) { return gpu->index.value_or(0); });
-        all += paragraph(fmt::format(
-            "{}: {}",
-            gpus.size() == 1 ? analysis::name_of_gpu(*gpus.front()) : fmt::format("GPUs {}", fmt::join(numbers, ", ")),
-            text));
+        all += paragraph(analysis::name_of_gpus(gpus) + ": " + text);
     }
     return all;
 }

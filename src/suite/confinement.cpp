@@ -42,11 +42,13 @@ Cards cards_listed(const Cards& numbered, std::string_view list) {
 /// A driver's variable counts only the cards that the process can reach. Inside a device cgroup Slurm therefore sets
 /// it to 0,1 whichever two cards the job has, so a list that is exactly the count of offered cards means those.
 /// Otherwise a card that no driver offers keeps its number, and a job that was given a dead card hears of it.
-Cards cards_visible(const Cards& of_maker, std::string_view list) {
+Cards cards_visible(const Cards& of_maker, const std::string& list, const Environment& environment) {
+    const bool not_renumbered =
+        environment("SLURM_STEP_GPUS").value_or(environment("SLURM_JOB_GPUS").value_or("")) == list;
     auto offered = cards_where(of_maker, is_offered);
     // CUDA has followed the list itself, in an order of its own, and it also knows the names of MIG instances.
     const bool by_cuda = std::ranges::all_of(offered, [](const Card& card) { return card.api == gpu::Api::cuda; });
-    if (!offered.empty() && (by_cuda || cards_listed(offered, list).size() == offered.size()) &&
+    if (!not_renumbered && !offered.empty() && (by_cuda || cards_listed(offered, list).size() == offered.size()) &&
         split(list, ',').size() == offered.size()) {
         return offered;
     }
@@ -77,7 +79,7 @@ std::optional<std::string> kept_out_by(const Card& card, const Cards& all, const
     const bool has_nvidia = std::ranges::any_of(all, [](const Card& each) { return each.is_made_by("10de"); });
     for (const std::string name : variables_of(card, has_nvidia)) {
         if (const auto list = environment(name.c_str())) {
-            auto visible = cards_visible(of_maker, *list);
+            auto visible = cards_visible(of_maker, *list, environment);
             // HIP counts within what ROCr has left it.
             if (const auto hip = environment("HIP_VISIBLE_DEVICES");
                 name == "ROCR_VISIBLE_DEVICES" && hip && hip != list) {

@@ -145,7 +145,7 @@ TEST(Verdict, ACauseIsOfferedOnlyWhereItFits) {
 TEST(Verdict, TheSummaryOfManyFaultsStillFitsALine) {
     results::MachineCheck check;
     for (std::uint32_t index = 0; index < 9; ++index) {
-        check.gpus.push_back(checked_card(index, {2.5, 1}));
+        check.gpus.push_back(checked_card(index, {2.5, 1 + index % 2}));
     }
     const auto summary = judged(check).summary;
     EXPECT_THAT(summary, ::testing::MatchesRegex("GPU 0 Gen1 x1, .* and . more"));

@@ -113,6 +113,7 @@ def test_eight_cards_with_three_faults_fit_one_screen(quick, tmp_path):
 def test_a_bad_uplink_is_a_fault_of_each_card_behind_it(tmp_path):
     done = check(tmp_path, train(server(2), "0000:01:00.0", 16, 8), code=4)
     assert with_verdict(done, "fault") == CARDS[:2] and done.words.count("at 0000:01:00.0 runs at Gen4 x8") == 1
+    assert done.file["summary"] == "Each of GPUs 0, 1 is behind a link (0000:01:00.0) at Gen4 x8 of Gen4 x16"
 
 
 def test_cards_that_are_all_wired_narrow_or_are_unlike_are_not_at_fault(tmp_path):

@@ -41,6 +41,7 @@ TEST(Confinement, FollowsSlurmsRenumberingInADeviceCgroup) {
     const std::map<std::string, std::string> job{{"CUDA_VISIBLE_DEVICES", "0,1"}, {"SLURM_STEP_GPUS", "2,3"}};
     EXPECT_EQ(cards_left("ddnn", job), (Numbers{2, 3}));
     EXPECT_EQ(cards_left("wwnd", job), (Numbers{2, 3}));
+    EXPECT_EQ(cards_left("dn", {{"CUDA_VISIBLE_DEVICES", "0"}, {"SLURM_JOB_GPUS", "0"}}), Numbers{0});
 }
 
 TEST(Confinement, EachMakerHasItsOwnVariables) {

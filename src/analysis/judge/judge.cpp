@@ -80,7 +80,7 @@ results::LinkState healthy_ceiling_of(const results::Result& result) {
 std::optional<results::PathLink> degraded_link(const results::Result& result) {
     std::optional<results::PathLink> worst;
     for (const auto& link : links_of(result)) {
-        if (link.load.is_slower_than(link.best) && (!worst || link.load.is_slower_than(worst->load))) {
+        if (link.load.is_slower_than(link.best) && (!worst || !worst->load.is_slower_than(link.load))) {
             worst = link;
         }
     }

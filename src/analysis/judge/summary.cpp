@@ -23,10 +23,10 @@ Phrase phrase_for(const results::Warning& warning, const CheckedGpu& gpu) {
         const auto load = results::format_link(link->load);
         const auto best = results::format_link(link->best);
         const auto* doubt = warning.severity == results::Severity::fault ? "" : ", perhaps by design";
-        return {link->address == links_of(*gpu.result).back().address
-                    ? fmt::format("runs at {} in a {} slot{}", load, best, doubt)
-                    : fmt::format("is behind a {} link that runs at {}{}", best, load, doubt),
-                load};
+        if (link->address == links_of(*gpu.result).back().address) {
+            return {fmt::format("runs at {} in a {} slot{}", load, best, doubt), load};
+        }
+        return {fmt::format("is behind a link ({}) at {} of {}{}", link->address, load, best, doubt), "uplink " + load};
     }
     static const std::vector<std::pair<std::string_view, Phrase>> phrases{
         {"data_errors", {"damages data", "bad data"}},
@@ -37,6 +37,13 @@ Phrase phrase_for(const results::Warning& warning, const CheckedGpu& gpu) {
         {"gpu_lost", {"stopped answering under load", "lost"}},
         {"pcie_errors", {"has PCIe errors under load", "errors"}},
         {"past_pcie_errors", {"has had PCIe errors since boot", "errors"}},
+        {"benchmark_failed", {"failed a benchmark", "failed"}},
+        {"link_downtrained", {"lost link speed or lanes under load", "link drops"}},
+        {"link_unsteady", {"did not hold its link's speed", "link drops"}},
+        {"latency_high", {"has a higher latency than the cards like it", "high latency"}},
+        {"no_resizable_bar", {"has Resizable BAR off", "small BAR"}},
+        {"vram_in_use", {"has most of its memory in use by other programs", "VRAM in use"}},
+        {"far_numa_node", {"was measured from a far NUMA node", "far node"}},
         {"rate_low", {"is slower than its link allows", "slow"}},
         {"slower_than_like_cards", {"is slower than the cards like it", "slow"}},
         {"link_below_card", {"runs below the card's best link", "slow link"}},
@@ -44,7 +51,12 @@ Phrase phrase_for(const results::Warning& warning, const CheckedGpu& gpu) {
         {"gpu_busy", {"is busy, so it could not be judged", "busy"}},
         {"not_judged", {"could not be judged", "not judged"}}};
     const auto known = std::ranges::find(phrases, warning.code, &decltype(phrases)::value_type::first);
-    return known != phrases.end() ? known->second : Phrase{"has " + warning.code, warning.code};
+    if (known != phrases.end()) {
+        return known->second;
+    }
+    return warning.severity == results::Severity::unreliable
+               ? Phrase{"gave figures that cannot be trusted", "not judged"}
+               : Phrase{fmt::format("needs a look: see `slotbench explain {}`", warning.code), warning.code};
 }
 
 /// The first warning that earns the verdict. Being busy explains all else that is unsure.
@@ -66,6 +78,13 @@ std::string list_of_gpus(const std::vector<const CheckedGpu*>& gpus, bool with_a
 /// As much as fits a line of 100 columns after the verdict's word.
 std::string summary_of_several(std::vector<const CheckedGpu*> gpus, Verdict verdict) {
     const auto room = 98 - results::name_of(verdict).size();
+    const auto in_full = [](const CheckedGpu* gpu) {
+        return phrase_for(chief_warning(gpu->warnings, gpu->verdict), *gpu).in_full;
+    };
+    if (auto text = name_of_gpus(gpus) + " " + in_full(gpus.front());
+        text.size() <= room && std::ranges::count(gpus, in_full(gpus.front()), in_full) == std::ssize(gpus)) {
+        return text;
+    }
     if (auto text = list_of_gpus(gpus, true); text.size() <= room) {
         return text;
     }
@@ -84,6 +103,12 @@ std::string name_of_gpu(const CheckedGpu& gpu) {
     return gpu.index          ? fmt::format("GPU {} ({})", *gpu.index, gpu.address.empty() ? gpu.name : gpu.address)
            : gpu.name.empty() ? gpu.address
                               : gpu.name;
+}
+
+std::string name_of_gpus(const std::vector<const CheckedGpu*>& gpus) {
+    std::vector<std::uint32_t> numbers;
+    std::ranges::transform(gpus, std::back_inserter(numbers), [](const auto* gpu) { return gpu->index.value_or(0); });
+    return gpus.size() == 1 ? name_of_gpu(*gpus.front()) : fmt::format("Each of GPUs {}", fmt::join(numbers, ", "));
 }
 
 std::string_view first_sentence(std::string_view message) {

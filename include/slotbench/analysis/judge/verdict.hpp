@@ -25,6 +25,8 @@ results::Verdict verdict_of(std::span<const results::Warning> warnings);
 
 /// "GPU 1 (0000:09:00.0)".
 std::string name_of_gpu(const results::CheckedGpu& gpu);
+/// The same for one, and for several "Each of GPUs 0, 1".
+std::string name_of_gpus(const std::vector<const results::CheckedGpu*>& gpus);
 
 /// What a warning's message says was seen, without the cause and the remedy that follow.
 std::string_view first_sentence(std::string_view message);
