@@ -209,3 +209,12 @@ def test_runs_of_two_apis_are_not_pooled_and_compare_names_the_difference(tmp_pa
         assert "through CUDA" not in done.stdout  # it was the user's own choice
     compared = json.loads(harness.slotbench("compare", "vulkan.json", "cuda.json", "--json", cwd=tmp_path).stdout)
     assert "api_differs" in json.dumps(compared)
+
+
+@pytest.mark.parametrize("receiver", ["0000:02:00.0", CPU_SLOT], ids=["two cards", "one card twice"])
+def test_the_child_of_check_copies_directly_and_the_data_verifies(receiver):
+    done = harness.slotbench("direct-copies", f"{CPU_SLOT}=1,{receiver}=1", "0=1",
+                             env=without_vulkan(f"{CPU_SLOT},0000:02:00.0"))
+    copy = json.loads(done.stdout.splitlines()[-1])
+    assert copy["status"] == "measured" and copy["gb_per_s"] > 0, copy
+    assert receiver == CPU_SLOT or (copy["kernel_gb_per_s"] > 0 and copy["latency_ns"] > 0)

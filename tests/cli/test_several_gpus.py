@@ -261,6 +261,7 @@ def test_two_opens_of_lavapipe_copy_to_each_other_under_the_validation_layer():
     assert saved["source"] == "simulated" and "dropouts" not in saved
     assert min(saved["all_at_once"]["together_gb_per_s"]) > 0
     assert [each["gb_per_s"] > 0 for each in saved["peers"] if each["route"] == "host"] == [True, True]
+    assert ["need CUDA" in each["reason"] for each in saved["peers"] if each["route"] == "direct"] == [True, True]
 
 
 @pytest.mark.parametrize("name", ["rig-healthy", "server-healthy", "server-peer-corrupts", "server-three-faults"])

@@ -86,3 +86,9 @@ def test_a_double_click_and_then_ctrl_c(wine, tmp_path):
     (file,) = tmp_path.rglob("*.json")
     assert file.parents[1] == program.parent / "results"
     assert benchmark(load_result(file), "gpu-host-latency")["status"] == "measured"
+
+
+def test_a_check_of_two_gpus_hears_from_its_child_process(wine):
+    saved = json.loads(wine.slotbench("check", "--device", "0,0", "--json", code=5).stdout)
+    direct = [each for each in saved["peers"] if each["route"] == "direct"]
+    assert [(each["status"], "need CUDA" in each["reason"]) for each in direct] == [("skipped", True)] * 2
