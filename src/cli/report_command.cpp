@@ -65,7 +65,7 @@ std::string boards_text(const ReportOptions& options, const analysis::Study& stu
 std::string rendered_report(const ReportOptions& options, const Inputs& inputs) {
     const auto& format = options.format;
     if (format == "prometheus") {
-        return report::prometheus_report(inputs.runs, {});
+        return report::prometheus_report(inputs);
     }
     if (format == "csv" && !options.table && options.rows != "pooled") {
         return report::csv_report(inputs.runs,

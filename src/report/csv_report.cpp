@@ -15,7 +15,7 @@ constexpr std::string_view csv_heading =
     "file,source,time,platform,machine,gpu,address,crosses_pcie,slot,attachment,attachment_basis,chipset_hops,"
     "benchmark,path,direction,unit,kind,status,size_bytes,load_gb_per_s,time_s,value,ci95_low,ci95_high,"
     "range_low,range_high,cold,cpu_s_per_gib,sender_cpu_us_per_kib,receiver_cpu_us_per_kib,qualifier,derived,note,"
-    "unreliable,link,link_best,link_narrowest,pcie_errors,bios,driver,api,kernel,warnings,runs\n";
+    "unreliable,link,link_best,link_narrowest,pcie_errors,bios,driver,api,kernel,warnings,runs,verdict\n";
 
 /// Unknown is an empty cell.
 template <class Number>
@@ -82,30 +82,37 @@ void add_codes(std::set<std::string>& codes, const std::vector<results::Warning>
 }
 
 /// The cells from `unreliable` to the end of the line.
-std::string closing_cells(const results::Result& result, const results::Warning* doubt,
+std::string closing_cells(const analysis::Run& run, const results::Warning* doubt,
                           std::optional<std::uint64_t> pcie_errors, const std::set<std::string>& codes,
                           std::size_t runs) {
+    const auto& result = run.result;
     const auto link = result.slot ? result.slot->link : results::SlotLink{};
     const auto& device = result.device;
     return text_cells({doubt == nullptr ? "" : doubt->code}) + link_cell(link.load) + link_cell(link.best) +
            link_cell(link.narrowest) + number_cell(pcie_errors) +
            text_cells({result.platform.bios.value_or(""), device ? device->driver.value_or("") : "",
-                       device ? name_of(device->api) : "", result.platform.kernel.value_or(""),
-                       fmt::to_string(fmt::join(codes, " "))}) +
-           fmt::format("{}\n", runs);
+                       device && !result.benchmarks.empty() ? name_of(device->api) : "",
+                       result.platform.kernel.value_or(""), fmt::to_string(fmt::join(codes, " "))}) +
+           fmt::format("{},{}\n", runs, run.verdict == results::Verdict::unknown ? "" : name_of(run.verdict));
 }
 
 std::string rows_of_run(const analysis::Run& run, CsvRows rows) {
     const auto& result = run.result;
     const auto about_run = run_cells(run, result.slot ? result.slot->label : "");
+    const auto pcie_errors = result.slot ? result.slot->pcie_errors : std::nullopt;
+    std::set<std::string> run_codes;
+    add_codes(run_codes, result.warnings);
+    if (result.benchmarks.empty() && run.verdict != results::Verdict::unknown) {  // it could not be opened
+        const auto status = run.verdict == results::Verdict::fault ? results::Status::failed : results::Status::skipped;
+        return about_run + benchmark_cells({}) + point_cells("headline", {.status = status}, "") +
+               closing_cells(run, nullptr, pcie_errors, run_codes, 0);
+    }
     std::string text;
     for (const auto& entry : result.benchmarks) {
-        std::set<std::string> codes;
-        add_codes(codes, result.warnings);
+        auto codes = run_codes;
         add_codes(codes, entry.warnings);
         const auto start = about_run + benchmark_cells(entry);
-        const auto end =
-            closing_cells(result, result.doubt(entry), result.slot ? result.slot->pcie_errors : std::nullopt, codes, 1);
+        const auto end = closing_cells(run, result.doubt(entry), pcie_errors, codes, 1);
         const bool has_headline = entry.status == results::Status::measured && entry.headline;
         const auto headline =
             has_headline ? *entry.headline : results::Point{.status = entry.status, .reason = entry.reason};
@@ -136,7 +143,7 @@ std::string rows_of_pool(const analysis::Pool& pool) {
         }
         text += run_cells(newest, pool.label) + benchmark_cells(figure->entry()) +
                 point_cells("pooled", figure->point, headline_note(figure->entry())) +
-                closing_cells(newest.result, figure->doubt, pcie_errors, codes, figure->independent_runs);
+                closing_cells(newest, figure->doubt, pcie_errors, codes, figure->independent_runs);
     }
     return text;
 }

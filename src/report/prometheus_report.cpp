@@ -26,6 +26,7 @@ constexpr Metric run_time{"run_timestamp_seconds", "When the newest run began."}
 constexpr Metric generation{"link_generation", "The PCIe generation of the slot's link or of the path's narrowest."};
 constexpr Metric lanes{"link_lanes", "The width of the slot's link or of the path's narrowest."};
 constexpr Metric errors{"pcie_errors", "Errors counted on the GPU's path during the run. Absent where unknown."};
+constexpr Metric past_errors{"pcie_errors_since_boot", "Errors counted on the GPU's path since the machine started."};
 constexpr Metric latency{"latency_seconds", "A benchmark's headline."};
 constexpr Metric bandwidth{"bandwidth_bytes_per_second", "A benchmark's headline."};
 constexpr Metric cached_read{"cached_read_bytes_per_second", "A headline that counts cache hits, not the link."};
@@ -100,6 +101,18 @@ void add_slot(Exposition& out, const Labels& gpu, const results::Slot& slot) {
         out.set(metrics::lanes, gpu.with("link", name), link.width);
     }
     out.set(metrics::errors, gpu, slot.pcie_errors);
+    using results::PathErrors;
+    for (const auto& [kind, counter] : {std::pair("corrected", &PathErrors::corrected_since_boot),
+                                        std::pair("uncorrected", &PathErrors::uncorrected_since_boot),
+                                        std::pair("replays", &PathErrors::replays_since_boot)}) {
+        std::optional<std::uint64_t> total;
+        for (const auto& function : slot.errors) {
+            if (const auto count = function.*counter) {
+                total = total.value_or(0) + *count;
+            }
+        }
+        out.set(metrics::past_errors, gpu.with("kind", kind), total);
+    }
 }
 
 void add_benchmark(Exposition& out, const Labels& gpu, const results::Result& result, const results::Benchmark& entry) {
@@ -128,6 +141,9 @@ void add_benchmark(Exposition& out, const Labels& gpu, const results::Result& re
 }
 
 void add_run(Exposition& out, const Labels& gpu, const results::Result& result) {
+    if (result.benchmarks.empty()) {  // the GPU could not be opened
+        return;
+    }
     const auto& device = result.device;
     out.set(metrics::run_info,
             gpu.with("gpu", analysis::gpu_model(result))
@@ -188,20 +204,22 @@ struct Newest {
 
 }  // namespace
 
-std::string prometheus_report(std::span<const analysis::Run> runs, std::span<const results::MachineCheck> checks) {
+std::string prometheus_report(const analysis::Records& records) {
     Newest<results::MachineCheck> machines;
-    Newest<results::CheckedGpu> checked;
-    Newest<results::Result> measured;
-    for (const auto& check : checks) {
-        machines.offer(machine_labels(check.platform), check.time, check);
-        for (const auto& gpu : check.gpus) {
-            checked.offer(machine_labels(check.platform).with("address", gpu.address), check.time, gpu);
-        }
+    for (const auto& saved : records.checks) {
+        machines.offer(machine_labels(saved.check.platform), saved.check.time, saved.check);
     }
-    for (const auto& run : runs) {
+    // A plain run brings newer figures, but no verdict.
+    Newest<analysis::Run> checked;
+    Newest<results::Result> measured;
+    for (const auto& run : records.runs) {
         if (const auto& result = run.result; result.source != results::Source::published) {
-            const auto address = result.device ? analysis::position_of(result).address : "";
-            measured.offer(machine_labels(result.platform).with("address", address), result.time, result);
+            const auto gpu = machine_labels(result.platform)
+                                 .with("address", result.device ? analysis::position_of(result).address : "");
+            measured.offer(gpu, result.time, result);
+            if (run.verdict != results::Verdict::unknown) {
+                checked.offer(gpu, result.time, run);
+            }
         }
     }
 
@@ -212,14 +230,10 @@ std::string prometheus_report(std::span<const analysis::Run> runs, std::span<con
     for (const auto& [labels, newest] : checked.by_labels) {
         add_verdict(out, metrics::gpu_verdict, {labels}, newest.record->verdict);
         out.set(metrics::gpu_check_time, {labels}, newest.time);
-        add_warnings(out, metrics::warning, {labels}, newest.record->warnings);
+        add_warnings(out, metrics::warning, {labels}, newest.record->result.warnings);
     }
     for (const auto& [labels, newest] : measured.by_labels) {
-        // A GPU that a later check could not open must not keep its old figures.
-        if (const auto check = checked.by_labels.find(labels);
-            check == checked.by_labels.end() || newest.time >= check->second.time) {
-            add_run(out, {labels}, *newest.record);
-        }
+        add_run(out, {labels}, *newest.record);
     }
     return out.text();
 }

@@ -8,6 +8,7 @@ import pytest
 
 from harness import slotbench
 from made_up_results import GEN3_X4, GEN4_X16, entry, full, minimal
+from simulating import gpus_of, server, simulate
 
 
 def saved(folder, *results):
@@ -56,6 +57,23 @@ def test_pooled_rows_average_reliable_runs_and_mark_the_others(tmp_path):
     assert [(row["kind"], row["slot"], float(row["value"]), row["runs"], row["unreliable"]) for row in rows] == [
         ("pooled", "cpu", 652, "2", ""), ("pooled", "cpu", 3000, "1", "page_faults"),
         ("pooled", "chipset", 1200, "1", "")]
+
+
+def test_a_check_exports_its_verdicts_its_errors_and_its_dead_gpu(tmp_path):
+    machine = server(2, 1)
+    alive, dead = gpus_of(machine)
+    alive["corrected_errors"], dead["gpu"]["state"] = 7, "dead"
+    simulate(tmp_path, machine, "check", "--quick", "--machine", "n1", "--output", "check.json", code=4)
+    rows = csv_rows(tmp_path, "--rows", "headlines")
+    assert {(row["address"], row["verdict"], row["status"], row["warnings"]) for row in rows} == {
+        (alive["address"], "ok", "measured", ""), (dead["address"], "fault", "failed", "gpu_unopened")}
+    found = series(slotbench("report", tmp_path, "--format", "prometheus").stdout)
+    first, second = (f'machine="n1",address="{gpu["address"]}"' for gpu in (alive, dead))
+    assert {name for name, value in found.items() if "verdict" in name and value == 1} == {
+        'slotbench_check_verdict{machine="n1",verdict="fault"}', f'slotbench_gpu_verdict{{{first},verdict="ok"}}',
+        f'slotbench_gpu_verdict{{{second},verdict="fault"}}'}
+    assert found[f'slotbench_warning{{{second},code="gpu_unopened",severity="fault"}}'] == 1
+    assert found[f'slotbench_pcie_errors_since_boot{{{first},kind="corrected"}}'] == 7
 
 
 def test_rows_belong_to_the_csv(tmp_path):

@@ -36,7 +36,7 @@ void render_every_way(std::span<const analysis::Run> runs) {
     report::html_report(runs, study);
     report::markdown_report(study);
     report::csv_report(runs);
-    report::prometheus_report(runs, {});
+    report::prometheus_report({.runs = runs});
     try {
         report::svg_charts(study, "all");
     } catch (const Error&) {

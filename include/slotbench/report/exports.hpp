@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
+#include "slotbench/analysis/records.hpp"
 #include "slotbench/analysis/study.hpp"
-#include "slotbench/results/machine_check.hpp"
 
 // The formats that programs read. docs/cluster.md lists their columns and metrics.
 
@@ -18,7 +18,7 @@ std::string csv_report(std::span<const analysis::Run> runs, CsvRows rows = CsvRo
 /// The same columns, with a row for each figure of each pool.
 std::string pooled_csv_report(const analysis::Study& study);
 
-/// Prometheus's text format, with each GPU's newest run and newest verdict. `runs` includes those inside `checks`.
-std::string prometheus_report(std::span<const analysis::Run> runs, std::span<const results::MachineCheck> checks);
+/// Prometheus's text format, with each GPU's newest run and newest verdict.
+std::string prometheus_report(const analysis::Records& records);
 
 }  // namespace slotbench::report
