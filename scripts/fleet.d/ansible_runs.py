@@ -27,7 +27,8 @@ class Plan:
     inventories: list[str]  # none means this machine
     hosts: list[str]
     binary: Path
-    run_arguments: list[str]
+    command: str  # run or check
+    arguments: list[str]
     jobs: int
     timeout_s: int
 
@@ -78,7 +79,7 @@ def fleet_group(plan: Plan) -> dict[str, Any]:
                               "fleet_step_timeout_s": max(SHORTEST_STEP_S, min(plan.timeout_s, LONGEST_STEP_S))}
     if not plan.inventories:
         shared.update(ansible_connection="local", ansible_python_interpreter=as_text(sys.executable))
-    hosts = {host: {"fleet_quoted_arguments": as_text(shlex.join([f"--machine={host}", *plan.run_arguments]))}
+    hosts = {host: {"fleet_quoted_arguments": as_text(shlex.join([plan.command, f"--machine={host}", *plan.arguments]))}
              for host in plan.hosts}
     return {"slotbench_fleet": {"hosts": hosts, "vars": shared}}
 
@@ -106,7 +107,10 @@ def play(plan: Plan, log: Path) -> Generator[Event, None, None]:
             try:
                 for line in ansible.stdout:
                     if line.startswith('{"host": '):
-                        yield json.loads(line)
+                        event = json.loads(line)
+                        if said := event.get("module_stdout", "") + event.get("module_stderr", ""):
+                            print(f"{event['host']}, at the step '{event['task']}':\n{said}", file=words)
+                        yield event
                     else:
                         words.write(line)
             finally:

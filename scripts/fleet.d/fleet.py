@@ -1,4 +1,4 @@
-"""Copies slotbench to each Linux host of an Ansible inventory, measures every GPU, and writes one report."""
+"""Runs `slotbench check` or `run` on each Linux host of an Ansible inventory, and writes one report."""
 import argparse
 import contextlib
 import itertools
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Optional
 
 from ansible_runs import BadInput, Plan, list_hosts, play
-from outcomes import LOG_FILE, REPORT_FILE, FleetFolder, Outcome, last_words
+from outcomes import LOG_FILE, REPORT_FILE, VERDICT_EXIT_CODES, FleetFolder, Outcome, last_words
 
 ROOT = Path(__file__).resolve().parents[2]
 BAD_INPUT, LIMIT_MISSED = 2, 4  # slotbench's exit codes
@@ -24,8 +24,10 @@ def positive(text: str) -> int:
 
 def parse_options(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="scripts/fleet", usage="%(prog)s [-i INVENTORY] [-o DIR] [OPTION...] [-- RUN ARGS]", description=__doc__,
-        epilog="RUN ARGS go to `slotbench run`. Exit: 0 all hosts succeeded, 1 some did not, 2 bad arguments.")
+        prog="scripts/fleet", usage="%(prog)s [-i INVENTORY] [-o DIR] [OPTION...] [-- [check] ARGS]",
+        description=__doc__,
+        epilog="ARGS go to `slotbench run`, or to `slotbench check` after that word. Exit: 0 all hosts succeeded, "
+               "1 some did not, 2 bad arguments, 4 a check found a fault, 5 a check was inconclusive.")
     add = parser.add_argument
     add("-i", "--inventory", action="append", default=[], help="a file, or a list as in a,b, (default: this machine)")
     add("-o", "--output-dir", type=Path, default=Path("results/fleet"), metavar="DIR", help="(default: %(default)s)")
@@ -41,12 +43,13 @@ def parse_options(words: list[str]) -> argparse.Namespace:
     return options
 
 
-def complete_run_arguments(arguments: list[str]) -> list[str]:
+def command_and_arguments(words: list[str]) -> tuple[str, list[str]]:
+    command, *arguments = words if words[:1] in (["run"], ["check"]) else ["run", *words]
     flags = [argument.split("=")[0] for argument in arguments]
-    for flag in ("--output", "--output-dir", "--machine"):
+    for flag in ("--output", "--output-dir", "--json", "--machine"):
         if flag in flags:
-            raise BadInput(f"{flag} cannot be among the RUN ARGS: results go to -o DIR, under each host's name.")
-    return arguments if "--device" in flags else ["--device", "all", *arguments]
+            raise BadInput(f"{flag} cannot be among the ARGS: results go to -o DIR, under each host's name.")
+    return command, arguments if command == "check" or "--device" in flags else ["--device", "all", *arguments]
 
 
 def find_binary(chosen: Optional[Path]) -> Path:
@@ -58,22 +61,22 @@ def find_binary(chosen: Optional[Path]) -> Path:
     return binary.absolute()
 
 
-def check_run_arguments(binary: Path, arguments: list[str]) -> None:
+def try_arguments(binary: Path, command: str, arguments: list[str]) -> None:
     """slotbench reads its arguments before it makes its folder, and looks for a device only after that. So with a
     folder that cannot exist it measures nothing, and any other complaint holds for every host."""
     nowhere = "/dev/null/slotbench-fleet"
     try:
-        trial = subprocess.run([binary, "--output-dir", nowhere, *arguments], stdin=subprocess.DEVNULL,
+        trial = subprocess.run([binary, command, "--output-dir", nowhere, *arguments], stdin=subprocess.DEVNULL,
                                capture_output=True, encoding="utf-8", errors="replace", timeout=60)
     except (OSError, subprocess.TimeoutExpired) as error:
         raise BadInput(f"{binary} must run on this machine too: {error}") from error
     if trial.returncode == BAD_INPUT and nowhere not in trial.stderr:
-        raise BadInput(f"slotbench refuses the RUN ARGS: {last_words(trial.stderr)}")
+        raise BadInput(f"slotbench refuses the ARGS: {last_words(trial.stderr)}")
 
 
 def show(host: str, outcome: Outcome, width: int) -> str:
     """One line that cannot steer a terminal, whatever a host has sent."""
-    line = f"{host:<{width}}  {outcome.status:<11}  {outcome.detail}".rstrip()
+    line = f"{host:<{width}}  {outcome.status:<12}  {outcome.detail}".rstrip()
     return "".join(character if character.isprintable() else "\ufffd" for character in line)
 
 
@@ -92,7 +95,7 @@ def measure(plan: Plan, folder: FleetFolder) -> None:
 def show_outliers(binary: Path, files: list[Path]) -> bool:
     """Returns False if slotbench could not look for them."""
     survey = subprocess.run([binary, "compare", "--outliers", *files], capture_output=True, encoding="utf-8")
-    if survey.returncode == BAD_INPUT and "--outliers needs results from" in survey.stderr:
+    if survey.returncode == BAD_INPUT and "--outliers needs" in survey.stderr:
         print("Outliers were not sought: that takes three like machines.", flush=True)
         return True
     print(survey.stdout, end="", flush=True)
@@ -116,14 +119,27 @@ def write_report(binary: Path, folder: FleetFolder) -> bool:
     return surveyed and report.returncode == 0
 
 
-def summarise(folder: FleetFolder, require_gpu: bool) -> bool:
-    """Lists every host, and returns whether all succeeded."""
+def summarise(folder: FleetFolder, require_gpu: bool) -> None:
+    """Lists every host. Those that need attention come last, where they stay on the screen."""
     width = min(40, max(map(len, folder.outcomes)))
-    print("", *(show(host, outcome, width) for host, outcome in folder.outcomes.items()), sep="\n")
-    good = sum(outcome.succeeded(require_gpu) for outcome in folder.outcomes.values())
-    advice = "" if good == len(folder.outcomes) else " Add --retry to run only the others again."
-    print(f"{good} of {len(folder.outcomes)} hosts succeeded. Results are in {folder.path}.{advice}")
-    return good == len(folder.outcomes)
+    hosts = sorted(folder.outcomes.items(),
+                   key=lambda each: (not each[1].succeeded(require_gpu), each[1].status == "fault"))
+    print("", *(show(host, outcome, width) for host, outcome in hosts), sep="\n")
+    good = sum(outcome.succeeded(require_gpu) for _, outcome in hosts)
+    faulty = sum(outcome.status == "fault" for _, outcome in hosts)
+    faults = f", and {faulty} {'has' if faulty == 1 else 'have'} a fault" if faulty else ""
+    advice = "" if good + faulty == len(hosts) else " Add --retry to run only the others again."
+    print(f"{good} of {len(hosts)} hosts succeeded{faults}. Results are in {folder.path}.{advice}")
+
+
+def exit_code(folder: FleetFolder, require_gpu: bool, reported: bool) -> int:
+    """A fault comes first, since in a large fleet some host is always down."""
+    troubles = {outcome.status for outcome in folder.outcomes.values() if not outcome.succeeded(require_gpu)}
+    if "fault" in troubles:
+        return VERDICT_EXIT_CODES["fault"]
+    if troubles - {"inconclusive"} or not reported:
+        return 1
+    return VERDICT_EXIT_CODES["inconclusive"] if troubles else 0
 
 
 def run_fleet(options: argparse.Namespace) -> int:
@@ -132,25 +148,26 @@ def run_fleet(options: argparse.Namespace) -> int:
         folder.load()
         folder.drop_lost_files()
     folder.run_arguments = options.run_arguments or folder.run_arguments
-    run_arguments = complete_run_arguments(folder.run_arguments)
+    command, arguments = command_and_arguments(folder.run_arguments)
     hosts = list_hosts(options.inventory, options.limit)
     if options.retry and not set(hosts) & set(folder.outcomes):
         raise BadInput(f"none of these hosts was in the run in {folder.path}. Give the same -i as then.")
-    hosts = [host for host in hosts if not folder.outcomes.get(host, Outcome()).succeeded(options.require_gpu)]
+    hosts = [host for host in hosts if not folder.outcomes.get(host, Outcome()).is_settled(options.require_gpu)]
     binary = find_binary(options.binary)
-    check_run_arguments(binary, run_arguments)
+    try_arguments(binary, command, arguments)
     try:
         folder.path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadInput(f"cannot make the folder {folder.path}: {error.strerror}. Choose another with -o.") from error
     try:
         if hosts:
-            measure(Plan(options.inventory, hosts, binary, run_arguments, options.jobs, options.timeout), folder)
+            measure(Plan(options.inventory, hosts, binary, command, arguments, options.jobs, options.timeout), folder)
     except (KeyboardInterrupt, SystemExit):
         summarise(folder, options.require_gpu)
         raise
     reported = write_report(binary, folder)
-    return 0 if summarise(folder, options.require_gpu) and reported else 1
+    summarise(folder, options.require_gpu)
+    return exit_code(folder, options.require_gpu, reported)
 
 
 def main() -> int:

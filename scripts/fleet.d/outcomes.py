@@ -17,16 +17,21 @@ STATE_FILE = "fleet.state"  # JSON, under a name that a search for results passe
 REPORT_FILE = "report.html"
 LOG_FILE = "ansible.log"
 TIMEOUT_EXIT_CODE = 124
+VERDICT_EXIT_CODES = {"ok": 0, "warning": 0, "fault": 4, "inconclusive": 5}
 
 
 @dataclass
 class Outcome:
-    status: str = "unfinished"  # or ok, software, failed, timed out, unreachable
+    status: str = "unfinished"  # or check's verdict, or ok, software, failed, timed out, unreachable
     detail: str = ""
     files: list[str] = field(default_factory=list)  # relative to the folder
 
     def succeeded(self, require_gpu: bool) -> bool:
-        return self.status == "ok" or (self.status == "software" and not require_gpu)
+        return self.status in ("ok", "warning") or (self.status == "software" and not require_gpu)
+
+    def is_settled(self, require_gpu: bool) -> bool:
+        """A retry leaves a fault alone: one that comes and goes would pass at the second try."""
+        return self.succeeded(require_gpu) or self.status == "fault"
 
 
 def folder_name(host: str) -> str:
@@ -55,6 +60,38 @@ def last_words(text: str) -> str:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     messages = [line.removeprefix("slotbench: ") for line in lines if line.startswith("slotbench: ")]
     return (messages or lines or [""])[-1]
+
+
+def cause_of(event: Event, message: str) -> str:
+    """Why a step failed, in the host's own words where it sent any."""
+    said = "\n".join(event.get(key) or "" for key in ("stderr", "module_stdout", "module_stderr"))
+    cause = last_words(re.sub(r"(?m)^(Shared connection|Connection) to .* closed\.", "", said))
+    if cause.startswith("SyntaxError"):
+        return f"{cause}. Its Python may be too old for this Ansible: name a newer one in ansible_python_interpreter."
+    return cause or message
+
+
+def outcome_of_runs(results: list[Any]) -> Outcome:
+    devices = [result["device"] for result in results]
+    unseen = " ".join(dict.fromkeys(warning["message"] for result in results
+                                    for warning in result.get("warnings", []) if warning["code"] == "gpu_unseen"))
+    names = ", ".join(device["name"] for device in devices)
+    if any(device["type"] == "software" for device in devices):
+        detail = f"a software device, so no GPU and no PCIe link was measured: {names}"
+        return Outcome("software", f"{detail}. {unseen}" if unseen else detail)
+    return Outcome("failed", unseen) if unseen else Outcome("ok", names)
+
+
+def outcome_of(results: list[Any], event: Event) -> Outcome:
+    """What a host's files and exit code amount to."""
+    if event["rc"] == TIMEOUT_EXIT_CODE:
+        return Outcome("timed out", "the measurement outlasted --timeout")
+    check = next((result for result in results if result.get("kind") == "machine"), None)
+    if check and event["rc"] == VERDICT_EXIT_CODES[check["verdict"]]:
+        return Outcome(check["verdict"], str(check["summary"]))
+    if event["rc"] != 0:
+        return Outcome("failed", f"exit {event['rc']}: {last_words(event['stderr'])}")
+    return outcome_of_runs(results) if results else Outcome("failed", "slotbench saved no result")
 
 
 def holds_json(file: Path) -> bool:
@@ -115,7 +152,7 @@ class FleetFolder:
         elif event["state"] == "failed" and ("expected time frame" in message or "Timed out" in message):
             outcome = Outcome("timed out", f"it hung at the step '{event['task']}'")
         elif event["state"] == "failed":
-            outcome = Outcome("failed", f"{event['task']}: {last_words(event.get('stderr', '')) or message}")
+            outcome = Outcome("failed", f"{event['task']}: {cause_of(event, message)}")
         else:
             return None
         self.outcomes[host] = outcome
@@ -125,25 +162,9 @@ class FleetFolder:
     def take_measurement(self, event: Event) -> Outcome:
         try:
             sent = unpack(event["stdout"])
-            results: list[Any] = [json.loads(data) for data in sent.values()]
-            devices = [result["device"] for result in results]
-            unseen = " ".join(dict.fromkeys(warning["message"] for result in results
-                                            for warning in result.get("warnings", [])
-                                            if warning["code"] == "gpu_unseen"))
-            names = ", ".join(device["name"] for device in devices)
-            in_software = any(device["type"] == "software" for device in devices)
-        except (ValueError, KeyError, TypeError, EOFError, OSError, tarfile.TarError, zlib.error) as error:
+            outcome = outcome_of([json.loads(data) for data in sent.values()], event)
+        except (ValueError, KeyError, TypeError, AttributeError, EOFError, OSError, tarfile.TarError,
+                zlib.error) as error:
             return Outcome("failed", f"what it sent is no result: {error}")
-        files = [self.keep(event["host"], name, data) for name, data in sent.items()]
-        if event["rc"] == TIMEOUT_EXIT_CODE:
-            return Outcome("timed out", "the measurement outlasted --timeout", files)
-        if event["rc"] != 0:
-            return Outcome("failed", f"exit {event['rc']}: {last_words(event['stderr'])}", files)
-        if not files:
-            return Outcome("failed", "slotbench saved no result")
-        if in_software:
-            detail = f"a software device, so no GPU and no PCIe link was measured: {names}"
-            return Outcome("software", f"{detail}. {unseen}" if unseen else detail, files)
-        if unseen:
-            return Outcome("failed", unseen, files)
-        return Outcome("ok", names, files)
+        outcome.files = [self.keep(event["host"], name, data) for name, data in sent.items()]
+        return outcome

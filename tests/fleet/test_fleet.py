@@ -5,15 +5,17 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import tarfile
 
 import pytest
 
 from conftest import fleet_environment, run_fleet
-from harness import BINARY, ROOT, load_result
+from harness import BINARY, BUILD, ROOT, load_result
 from made_up_results import minimal
 from net_harness import wait_until
 from outcomes import folder_name, unpack
+from simulating import desktop
 
 BRIEF_RUN = ("cpu-host-latency", "--quick", "--precision", "20")
 AWKWARD = """it's "{{ 6 * 7 }}" {% x %} $HOME ~ `id` a/b\\ ü"""
@@ -53,9 +55,10 @@ def test_three_hosts_report_while_one_is_down_and_a_retry_runs_only_that(lab):
 
 
 def stand_in(folder, script, command="run"):
-    """A program whose command is this script, and which otherwise is slotbench."""
+    """A program whose command is this script, and which is slotbench for other commands and the trial of arguments."""
     program = folder / "stand-in"
-    program.write_text(f'#!/bin/sh\n[ "$1" = {command} ] || exec "{BINARY}" "$@"\n{script}\n')
+    program.write_text(f'#!/bin/sh\n[ "$1" = {command} ] && [ "${{3#/dev/null/}}" = "$3" ] || exec "{BINARY}" "$@"\n'
+                       f'{script}\n')
     program.chmod(0o755)
     return program
 
@@ -73,6 +76,47 @@ def test_hosts_that_fail_or_hang_are_listed_and_cleaned_up_and_jobs_limits_them(
     assert statuses(lab.folder / "out") == {"hang": "timed out", "fail": "failed"}
     assert "exit 3: the card fell out" in done.stdout and "0 of 2" in done.stdout
     assert not list(lab.scratch.iterdir()) and not (lab.folder / "out/report.html").exists()
+
+
+def local_hosts(folder, **variables):
+    """An inventory of hosts that are all this machine."""
+    hosts = {name: {"ansible_connection": "local", "ansible_python_interpreter": sys.executable, **each}
+             for name, each in variables.items()}
+    (folder / "hosts.json").write_text(json.dumps({"all": {"hosts": hosts}}))
+    return "-i", folder / "hosts.json"
+
+
+def test_verdicts_are_collected_and_a_retry_cannot_clear_a_fault(tmp_path):
+    states = {"good": "ok", "bad": "corrupts", "busy": "busy"}
+    for name, state in states.items():
+        (tmp_path / name).write_text(json.dumps(desktop(state=state)))
+    hosts = local_hosts(tmp_path, **{name: {"slotbench_environment": {"MACHINE": str(tmp_path / name)}}
+                                     for name in states})
+    program = stand_in(tmp_path, f'exec "{BUILD}/simulated_slotbench" "$MACHINE" "$@"', command="check")
+    options, out = (*hosts, "--binary", program), tmp_path / "results/fleet"
+
+    done = run_fleet(tmp_path, *options, "--", "check", "--quick", code=4)
+    assert statuses(out) == {"good": "ok", "bad": "fault", "busy": "inconclusive"}
+    saved = {file.parent.name: json.loads(file.read_text()) for file in out.glob("*/*.json")}
+    assert {name: check["platform"]["machine"] for name, check in saved.items()} == {name: name for name in states}
+    assert done.stdout.splitlines()[-2].split(None, 2) == ["bad", "fault", saved["bad"]["summary"]]
+    assert "1 of 3 hosts succeeded, and 1 has a fault" in done.stdout and (out / "report.html").exists()
+
+    run_fleet(tmp_path, *options, "-o", "alone", "-l", "busy", "--", "check", "--quick", code=5)
+    for name in states:
+        (tmp_path / name).write_text(json.dumps(desktop()))
+    run_fleet(tmp_path, *options, "--retry", code=4)
+    assert statuses(out) == {"good": "ok", "bad": "fault", "busy": "ok"}
+
+
+def test_a_host_whose_python_cannot_run_ansible_is_quoted(tmp_path):
+    python = tmp_path / "python3.6"
+    python.write_text("#!/bin/sh\ncat >/dev/null\necho '  File \"basic.py\", line 5\n"
+                      "SyntaxError: future feature annotations is not defined' >&2\nexit 1\n")
+    python.chmod(0o755)
+    done = run_fleet(tmp_path, *local_hosts(tmp_path, old={"ansible_python_interpreter": str(python)}), code=1)
+    assert "annotations is not defined. Its Python may be too old" in done.stdout
+    assert 'File "basic.py", line 5' in (tmp_path / "results/fleet/ansible.log").read_text()
 
 
 def test_with_no_inventory_it_measures_this_machine(tmp_path):
@@ -153,8 +197,10 @@ def test_ctrl_c_ends_the_run_and_leaves_the_host_clean_and_ready_for_a_retry(tmp
     (("--retry",), "no earlier run"),
     (("--", "--output=x.json"), "--output cannot be"),
     (("--", "--quikc"), "--quikc"),
+    (("--", "check", "--quikc"), "--quikc"),
+    (("--", "check", "--json"), "--json cannot be"),
     (("--", "cpu-host-latnecy"), "cpu-host-latnecy"),
-    (("--", "--precision", "fine"), "--precision takes"),
+    (("--", "--precision", "fine"), "--precision: give a number"),
     (("--binary", "missing"), "not a program"),
 ])
 def test_bad_arguments_leave_nothing(tmp_path, arguments, complaint):
