@@ -15,6 +15,10 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
+if(NOT WIN32)
+    install(PROGRAMS scripts/slurm/node-check scripts/slurm/survey.sbatch DESTINATION ${schema_folder}/slurm)
+endif()
+
 # The program writes these from its own options, so they cannot drift from --help.
 if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)
     add_custom_command(TARGET slotbench POST_BUILD

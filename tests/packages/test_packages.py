@@ -34,6 +34,7 @@ def check_main_job(program, folder):
 def check_prefix(prefix, tmp_path):
     check_main_job(prefix / "bin/slotbench", tmp_path / "empty folder")
     assert json.loads((prefix / "share/slotbench/schema.json").read_text()) == SCHEMA
+    assert all(os.access(prefix / "share/slotbench/slurm" / name, os.X_OK) for name in ("node-check", "survey.sbatch"))
     page = subprocess.run(["groff", "-k", "-man", "-ww", "-Tutf8", "-P-cbou", prefix / "share/man/man1/slotbench.1"],
                           capture_output=True, text=True, check=True)
     assert page.stderr == "" and "slotbench topology" in page.stdout
