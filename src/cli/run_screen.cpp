@@ -11,6 +11,7 @@
 #include "slotbench/cli/console.hpp"
 #include "slotbench/cli/result_input.hpp"
 #include "slotbench/report/fleet_screens.hpp"
+#include "slotbench/report/answers.hpp"
 
 namespace slotbench::cli {
 namespace {
@@ -92,7 +93,7 @@ std::string RunScreen::advice(const results::Result& result, const analysis::Gro
         return report::next_step(result);
     }
     if (!analysis::faults_of(pool).empty() || std::ranges::any_of(report::warnings_of(result), is_fault) ||
-        !pool.unreliable.empty()) {
+        report::doubts_a_main_figure(pool)) {
         return "Deal with what is named above, and run again. `slotbench explain` lists the remedies.";
     }
     if (!around.comparisons.empty()) {

@@ -43,7 +43,9 @@ std::string figures_sentence(const analysis::Pool& pool) {
             fmt::format("loads 20 GiB in {} s ({})", format_margin(model_bytes / 1e9 / rate.value), figure_text(rate)));
     }
     if (!parts.empty()) {
-        return fmt::format("In this slot the GPU {}.", fmt::join(parts, " and "));
+        return fmt::format("In this {}slot the GPU {}.",
+                           pool.result().source == results::Source::simulated ? "simulated " : "",
+                           fmt::join(parts, " and "));
     }
     if (pool.figures.empty()) {
         return "There is no reliable figure.";
@@ -101,6 +103,10 @@ std::string answer_over_groups(std::span<const analysis::Group> groups) {
 
 }  // namespace
 
+bool doubts_a_main_figure(const analysis::Pool& pool) {
+    return std::ranges::any_of(pool.unreliable, [](const auto& figure) { return !figure.spec().at_a_glance.empty(); });
+}
+
 std::string answer_of(const analysis::Pool& pool) {
     const auto& result = pool.result();
     if (!result.device) {
@@ -111,9 +117,8 @@ std::string answer_of(const analysis::Pool& pool) {
     if (!analysis::crosses_pcie(result)) {
         return fault + "This device has no PCIe link, so these figures say nothing about a slot.";
     }
-    const auto* doubt = pool.unreliable.empty() ? "" : " Not every figure could be trusted.";
-    return fault + (result.source == results::Source::simulated ? "Simulated: " : "") + figures_sentence(pool) +
-           (pool.figures.empty() ? "" : doubt);
+    const auto* doubt = doubts_a_main_figure(pool) ? " Not every figure could be trusted." : "";
+    return fault + figures_sentence(pool) + (pool.figures.empty() ? "" : doubt);
 }
 
 std::string answer_of(std::span<const analysis::Group> groups) {

@@ -17,10 +17,11 @@ namespace slotbench::report {
 namespace {
 
 /// A chart travels without the tables that would qualify it, so it carries the warnings and says what was measured.
-std::vector<std::string> footnotes_of(const analysis::Study& study) {
+std::vector<std::string> footnotes_of(const analysis::Study& study, const Chart& chart) {
     constexpr std::size_t most_footnotes = 6;
     std::vector<std::string> lines;
-    for (const auto& warning : warnings_of(study)) {
+    const auto is_drawn = [&](const std::string& name) { return std::ranges::count(chart.benchmarks, name) > 0; };
+    for (const auto& warning : warnings_of(study, is_drawn)) {
         if (warning.severity > results::Severity::note && lines.size() <= most_footnotes) {
             lines.push_back(lines.size() == most_footnotes ? "There are more warnings; slotbench compare lists them."
                                                            : severity_word(warning.severity) + ": " + warning.message);
@@ -105,7 +106,6 @@ std::vector<ChartFile> svg_charts(const analysis::Study& study, const std::strin
     if (charts.empty()) {
         throw Error(ExitCode::bad_input, "these results hold no measured benchmark to draw. --format md says why.");
     }
-    const auto footnotes = footnotes_of(study);
     std::vector<ChartFile> files;
     std::vector<std::string> names;
     for (auto& chart : charts) {
@@ -114,7 +114,8 @@ std::vector<ChartFile> svg_charts(const analysis::Study& study, const std::strin
             if (!look.title.empty()) {
                 chart.title = name == "all" ? look.title + ": " + chart.title : look.title;
             }
-            files.push_back({chart.name, svg_text(chart, sheet_to_size(chart, footnotes, look), look)});
+            files.push_back(
+                {chart.name, svg_text(chart, sheet_to_size(chart, footnotes_of(study, chart), look), look)});
         }
     }
     if (files.empty()) {

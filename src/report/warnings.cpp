@@ -47,16 +47,36 @@ private:
     std::vector<std::pair<Warning, Row>> merged_;
 };
 
+/// A link that is both narrow and slow has two codes, whose messages begin alike. It is told once, with both remedies.
+Warnings with_twins_joined(const Warnings& warnings) {
+    Warnings joined;
+    for (const auto& warning : warnings) {
+        const auto& text = warning.message;
+        const auto opening = text.substr(0, text.find(". "));
+        if (joined.empty() || joined.back().severity != warning.severity ||
+            !joined.back().message.starts_with(opening + ". ")) {
+            joined.push_back(warning);
+            continue;
+        }
+        auto& told = joined.back().message;
+        const auto alike = static_cast<std::size_t>(std::ranges::mismatch(text, told).in1 - text.begin());
+        told += alike == text.size() ? "" : text.substr(text.rfind(". ", alike - 1) + 1);
+    }
+    return joined;
+}
+
 /// A busy machine makes every benchmark say the same with other figures, so theirs are merged by code.
-void add_warnings(const results::Result& result, WarningMerger& merger) {
+void add_warnings(const results::Result& result, const BenchmarkFilter& wanted, WarningMerger& merger) {
     std::map<std::string, int> seen;
-    for (const auto& warning : result.warnings) {
+    for (const auto& warning : with_twins_joined(result.warnings)) {
         merger.add(warning, fmt::format("{} {}", warning.code, ++seen[warning.code]), "");
     }
     for (const auto& entry : result.benchmarks) {
         const auto name = analysis::key_text({entry.name, entry.path, entry.direction});
         for (const auto& warning : entry.warnings) {
-            merger.add(warning, warning.code.empty() ? warning.message : warning.code, name);
+            if (!wanted || wanted(entry.name) || warning.severity == results::Severity::fault) {
+                merger.add(warning, warning.code.empty() ? warning.message : warning.code, name);
+            }
         }
         if (entry.status == results::Status::failed) {
             merger.add({"benchmark_failed", "failed: " + entry.reason + "."}, entry.reason, name);
@@ -68,11 +88,11 @@ void add_warnings(const results::Result& result, WarningMerger& merger) {
 
 Warnings warnings_of(const results::Result& result) {
     WarningMerger merger;
-    add_warnings(result, merger);
+    add_warnings(result, {}, merger);
     return merger.list();
 }
 
-Warnings warnings_of(const analysis::Group& group) {
+Warnings warnings_of(const analysis::Group& group, const BenchmarkFilter& wanted) {
     WarningMerger merger;
     const auto add = [&](const Warnings& warnings, const std::string& subject) {
         std::ranges::for_each(warnings, [&](const Warning& each) { merger.add(each, each.message, subject); });
@@ -82,17 +102,17 @@ Warnings warnings_of(const analysis::Group& group) {
     }
     for (const auto& pool : group.pools) {
         WarningMerger of_runs;
-        std::ranges::for_each(pool.runs, [&](const auto* run) { add_warnings(run->result, of_runs); });
+        std::ranges::for_each(pool.runs, [&](const auto* run) { add_warnings(run->result, wanted, of_runs); });
         add(of_runs.list(), group.pools.size() > 1 ? pool.label : "");
     }
     add(group.warnings, "");
     return merger.list(group.pools.size());
 }
 
-Warnings warnings_of(std::span<const analysis::Group> groups) {
+Warnings warnings_of(std::span<const analysis::Group> groups, const BenchmarkFilter& wanted) {
     WarningMerger merger;
     for (const auto& group : groups) {
-        for (const auto& warning : warnings_of(group)) {
+        for (const auto& warning : warnings_of(group, wanted)) {
             merger.add(warning, warning.message, groups.size() > 1 ? group.title : "");
         }
     }

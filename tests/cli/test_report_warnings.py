@@ -51,3 +51,8 @@ def test_an_unreliable_figure_is_marked_in_every_row_of_the_spreadsheet(doubted)
         is_doubted = row["slot"] == "low" and row["benchmark"] in ("gpu-host-latency", "upload-dma")
         assert row["unreliable"] == ("unstable" if is_doubted else "")
     assert any(row["unreliable"] for row in rows)
+
+
+def test_a_chart_carries_every_fault_but_no_doubt_about_what_it_does_not_show(doubted):
+    drawn = report(doubted, "--chart", "download-dma")
+    assert "It counted 7." in drawn and "two groups" not in drawn

@@ -105,3 +105,9 @@ def test_help_has_examples_and_fits(command):
 def test_the_flags_of_run_are_grouped():
     text = slotbench("run", "--help", env=NARROW).stdout
     assert text.index("--quick") < text.index("Names:") < text.index("--platform") < text.index("--stride")
+
+
+def test_a_link_that_is_narrow_and_slow_is_one_fault_and_leads_the_answer(tmp_path):
+    text = simulate(tmp_path, desktop(link=(2.5, 1)), "run", "upload-dma", "--quick").stdout
+    assert text.count("FAULT") == 1 and "Reseat" in text and "BIOS" in text
+    assert last_paragraph(text).startswith("The link ran at Gen1 x1")

@@ -9,6 +9,9 @@
 
 namespace slotbench::report {
 
+/// Whether a figure of the first screen is unreliable.
+bool doubts_a_main_figure(const analysis::Pool& pool);
+
 /// Of one slot or host: its fault if it has one, and its main figures in the user's terms.
 std::string answer_of(const analysis::Pool& pool);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,11 +16,14 @@ using Warnings = std::vector<results::Warning>;
 
 Warnings warnings_of(const results::Result& result);
 
+/// Whether a benchmark's warnings are wanted. Its faults always are.
+using BenchmarkFilter = std::function<bool(const std::string&)>;
+
 /// Those of a group's runs and of its comparisons.
-Warnings warnings_of(const analysis::Group& group);
+Warnings warnings_of(const analysis::Group& group, const BenchmarkFilter& wanted = {});
 
 /// Those of all these groups, each naming the groups that gave it.
-Warnings warnings_of(std::span<const analysis::Group> groups);
+Warnings warnings_of(std::span<const analysis::Group> groups, const BenchmarkFilter& wanted = {});
 
 /// "FAULT", "Unreliable", "Warning" or "Note".
 std::string severity_word(results::Severity severity);

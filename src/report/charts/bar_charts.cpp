@@ -137,7 +137,7 @@ Chart slot_bars_chart(std::string name, std::vector<Bar> bars, Groups credited) 
     Chart chart{std::move(name), stacked ? "What the slot costs" : "Latency by slot",
                 "The time that a GPU waits for one read of host memory.", Prominence::lead};
     for (const auto& trace : traces_of(credited, is_main_latency)) {
-        chart.credit(*trace.pool);
+        chart.credit(*trace.pool, trace.figure->key.name);
     }
     return bar_chart(std::move(chart), std::move(plot));
 }
@@ -149,7 +149,8 @@ Chart paired_chart(Chart chart, Groups groups, std::string_view cpu_benchmark, c
         if (const auto* cpu_side = trace.pool->find(cpu_benchmark); cpu_side != nullptr && cpu_side->unit() == "ns") {
             plot.bars.push_back(plain_bar(*trace.figure, trace.label, "", baseline_style));
             plot.bars.emplace_back(plain_bar(*cpu_side, cpu_words, "", cpu_side_style)).label.clear();
-            chart.credit(*trace.pool);
+            chart.credit(*trace.pool, cpu_benchmark);
+            chart.credit(*trace.pool, trace.figure->key.name);
         }
     }
     return bar_chart(std::move(chart), std::move(plot));
@@ -205,7 +206,7 @@ Chart second_chip_chart(Groups groups) {
                     amount_changed(*latency)});
             bar.published = latency->other->published;
             bar.tip = fmt::format("{}, {}: {}", bar.label, bar.remark, delta_text(*latency));
-            chart.credit(*comparison->other);
+            chart.credit(*comparison->other, analysis::main_benchmark);
         }
         plot.bars.back().parts.push_back({second, other_slot_style, second_text});
         if (one.group != two.group) {
@@ -237,7 +238,7 @@ Chart headline_chart(const std::vector<Trace>& traces) {
     BarPlot plot{fmt::format("{}; {} is better", first.unit(), first.lower_is_better() ? "lower" : "higher")};
     for (const auto& trace : traces) {
         plot.bars.push_back(plain_bar(*trace.figure, trace.label, "", trace.style));
-        chart.credit(*trace.pool);
+        chart.credit(*trace.pool, trace.figure->key.name);
     }
     return bar_chart(std::move(chart), std::move(plot));
 }

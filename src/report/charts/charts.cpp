@@ -55,7 +55,8 @@ void apply_look(const Look& look, CurvePlot& plot) {
 
 }  // namespace
 
-void Chart::credit(const analysis::Pool& pool) {
+void Chart::credit(const analysis::Pool& pool, std::string_view benchmark) {
+    add_once(benchmarks, std::string(benchmark));
     constexpr std::size_t most_credits = 8;
     if (const auto& citation = pool.result().citation; citation && credits.size() < most_credits) {
         const auto gpu = analysis::gpu_model(pool.result());

@@ -22,10 +22,11 @@ struct Chart {
     std::string caption;
     Prominence prominence = Prominence::detail;
     std::variant<BarPlot, CurvePlot, std::vector<CurvePlot>, std::vector<Route>> plot;
-    std::vector<std::string> credits;  ///< a chart travels without its page, so it names its sources itself
+    std::vector<std::string> credits;     ///< a chart travels without its page, so it names its sources itself
+    std::vector<std::string> benchmarks;  ///< those drawn, whose warnings go with it
 
-    /// Credits the pool's author, if it has one.
-    void credit(const analysis::Pool& pool);
+    /// Notes that the chart shows this benchmark of the pool, and credits the pool's author if it has one.
+    void credit(const analysis::Pool& pool, std::string_view benchmark);
     /// Whether the results lacked what it shows.
     [[nodiscard]] bool empty() const;
     [[nodiscard]] Drawing drawn(double width, double extra_height = 0) const;

@@ -113,7 +113,7 @@ void add_references(const std::vector<Trace>& traces, const Look& look, CurvePlo
         if (!series.points.empty() && trace.figure->unit() == first.figure->unit()) {
             series.is_reference = true;
             plot.series.push_back(std::move(series));
-            chart.credit(*trace.pool);
+            chart.credit(*trace.pool, trace.figure->key.name);
         }
     };
     const auto is_of_first_gpu = [&](const Trace& trace) {
@@ -238,7 +238,7 @@ std::vector<Series> series_from(const std::vector<Trace>& traces, const std::fun
         }
         if (!series.points.empty()) {
             all.push_back(std::move(series));
-            chart.credit(*trace.pool);
+            chart.credit(*trace.pool, trace.figure->key.name);
         }
     }
     return all;

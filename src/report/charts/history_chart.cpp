@@ -94,6 +94,7 @@ Chart history_chart(Groups groups, const std::string& benchmark) {
         name + (is_fleet ? ". The band runs from each day's lowest run to its highest." : ". A point for each run.") +
             (left_out > 0 ? fmt::format(" Left out as unreliable: {}.", counted(left_out, "run")) : ""),
         longest >= seconds_a_day ? Prominence::detail : Prominence::on_request};
+    chart.benchmarks = {name};
     chart.plot = CurvePlot{
         "date (UTC)",
         fmt::format("{}; {} is better", figure.unit(), figure.lower_is_better() ? "lower" : "higher"),

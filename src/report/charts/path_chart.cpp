@@ -72,7 +72,7 @@ Chart path_chart(Groups groups) {
                 result.device && (result.device->crosses_pcie || result.source == results::Source::simulated);
             if (has_path && result.slot && routes.size() < most_routes) {
                 routes.push_back(route_of(pool, chart_label(groups, group, pool), *result.slot));
-                chart.credit(pool);
+                chart.credit(pool, analysis::main_benchmark);
             }
         }
     }
