@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "slotbench/analysis/selection.hpp"
 #include "slotbench/base/error.hpp"
 
 namespace slotbench::analysis {
@@ -61,6 +62,9 @@ Answers answers_to(const Inquiry& inquiry) {
         }
         answers.study =
             inquiry.is_pair ? study_of_pair(inquiry.runs.front(), inquiry.runs.back()) : study_of(inquiry.runs);
+        if (inquiry.between.size() == 2) {
+            answers.study = study_between(answers.study, inquiry.between[0], inquiry.between[1]);
+        }
         answers.breaches = inquiry.limit ? breaches_of(answers.study, *inquiry.limit) : std::vector<Breach>();
     }
     answers.passes = answers.breaches.empty() && (!answers.survey || answers.survey->passes()) &&

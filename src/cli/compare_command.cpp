@@ -4,6 +4,7 @@
 #include "slotbench/analysis/inquiry.hpp"
 #include "slotbench/cli/commands.hpp"
 #include "slotbench/cli/console.hpp"
+#include "slotbench/cli/report_options.hpp"
 #include "slotbench/cli/result_input.hpp"
 #include "slotbench/cli/validators.hpp"
 #include "slotbench/report/fleet_screens.hpp"
@@ -15,6 +16,7 @@ namespace {
 struct CompareRequest {
     std::vector<std::string> paths;
     std::string baseline;
+    std::vector<std::string> between;
     bool json = false;
     bool details = false;
     bool outliers = false;
@@ -35,10 +37,11 @@ bool names_folder(const std::string& path) {
 analysis::Inquiry inquiry_of(const CompareRequest& request, const Inputs& inputs) {
     analysis::Inquiry inquiry{inputs.runs, inputs.checks, inputs.unreadable, inputs.is_pair};
     inquiry.limit = share_from(request.fail_above_percent);
+    inquiry.between = request.between;
     const auto folders = std::ranges::count_if(request.paths, names_folder);
     // Two folders under a limit, or the files of two checks, are a before and an after.
     inquiry.baseline_is_guessed =
-        request.baseline.empty() && request.paths.size() == 2 &&
+        request.baseline.empty() && request.between.empty() && request.paths.size() == 2 &&
         (folders == 2 ? inquiry.limit.has_value() : folders == 0 && !inputs.is_pair && !request.outliers);
     if (inquiry.baseline_is_guessed || !request.baseline.empty()) {
         inquiry.baseline = {inputs.first_runs, inputs.first_checks};
@@ -108,6 +111,7 @@ void add_compare_command(CLI::App& app, Action& action) {
         ->transform(number_between(0.0, unbounded, "d"))
         ->type_name("DAYS")
         ->needs(outliers);
+    add_between_option(*command, request->between)->excludes("--baseline", "--outliers");
     command->callback([request, &action] { action = [request] { return compare_results(*request); }; });
 }
 

@@ -17,7 +17,7 @@ namespace slotbench::cli {
 namespace {
 
 Inputs chosen_inputs(const ReportOptions& options) {
-    auto inputs = load_inputs(options.paths);
+    auto inputs = load_inputs(options.paths, options.format == "csv" ? Curves::whole : Curves::packed);
     if (!options.look.published) {
         std::erase_if(inputs.runs, [](const auto& run) { return run.result.source == results::Source::published; });
         if (inputs.runs.empty()) {
@@ -71,6 +71,10 @@ std::string rendered_report(const ReportOptions& options, const Inputs& inputs) 
         return report::csv_report(inputs.runs,
                                   options.rows == "headlines" ? report::CsvRows::headlines : report::CsvRows::all);
     }
+    if (report::is_one_check(inputs) && !options.table && options.between.empty() &&
+        (format == "html" || format == "md")) {
+        return (format == "md" ? report::check_markdown : report::check_html)(inputs, options.look);
+    }
     const auto study = chosen_study(options, inputs);
     if (options.is_chart()) {
         const auto svg = report::svg_charts(study, options.chart, options.look).front().svg;
@@ -79,7 +83,7 @@ std::string rendered_report(const ReportOptions& options, const Inputs& inputs) 
     return options.table     ? boards_text(options, study)
            : format == "csv" ? report::pooled_csv_report(study)
            : format == "md"  ? report::markdown_report(study, options.look)
-                             : report::html_report(inputs.runs, study, options.look);
+                             : report::html_report(inputs, study, options.look);
 }
 
 void check_report_file(const host::Path& path) {

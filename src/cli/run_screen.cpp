@@ -10,8 +10,8 @@
 #include "slotbench/base/text.hpp"
 #include "slotbench/cli/console.hpp"
 #include "slotbench/cli/result_input.hpp"
-#include "slotbench/report/fleet_screens.hpp"
 #include "slotbench/report/answers.hpp"
+#include "slotbench/report/fleet_screens.hpp"
 
 namespace slotbench::cli {
 namespace {

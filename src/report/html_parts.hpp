@@ -44,6 +44,9 @@ struct Page {
     std::vector<std::string> credits;
 };
 
+/// A grid of machines by GPUs, the list to drain, and the main figures by date.
+Page fleet_page(const analysis::Survey& survey, const analysis::Study& study, const Look& look);
+
 std::string html_page(const Page& page, const Look& look);
 
 }  // namespace slotbench::report

@@ -64,7 +64,13 @@ void add_group_sections(const analysis::Study& study, bool with_charts, const Lo
 
 }  // namespace
 
-std::string html_report(std::span<const analysis::Run> runs, const analysis::Study& study, const Look& look) {
+std::string html_report(const analysis::Records& records, const analysis::Study& study, const Look& look) {
+    const auto& runs = records.runs;
+    if (const auto survey = analysis::survey_of(runs, records.checks, records.unreadable);
+        study.size() > 1 && survey.judged_gpus > 0 &&
+        (survey.machines >= analysis::least_peers || records.checks.size() > 1) && !look.keeps_order) {
+        return html_page(fleet_page(survey, study, look), look);
+    }
     const bool has_gpu = std::ranges::any_of(runs, [](const auto& run) { return run.result.device.has_value(); });
     Page page{.topic = fmt::format("{} · {}", has_gpu ? "PCIe slot report" : "Host-to-host report",
                                    counted(runs.size(), "run")),
@@ -93,9 +99,6 @@ std::string html_report(std::span<const analysis::Run> runs, const analysis::Stu
         page.sections = {{"Boards by slots", boards.rows.empty() ? "" : html_table(boards)},
                          {"Charts", html_charts(charts)}};
         add_group_sections(study, !overlaid, look, page);
-    }
-    if (const auto survey = analysis::survey_of(runs); survey.judged_gpus > 0) {
-        page.lead_markup = html_table(outlier_table(survey)) + page.lead_markup;
     }
     const auto is_cut = [](const auto& group) { return group.comparisons.size() > most_tables_of_group; };
     if (study.size() > most_groups_unranked || std::ranges::any_of(study, is_cut)) {

@@ -18,6 +18,8 @@ std::string markdown_row(const Row& row) {
     return text + "\n";
 }
 
+}  // namespace
+
 std::string markdown_warnings(const Warnings& warnings) {
     std::string text;
     for (const auto& warning : warnings) {
@@ -25,8 +27,6 @@ std::string markdown_warnings(const Warnings& warnings) {
     }
     return text;
 }
-
-}  // namespace
 
 std::string markdown_table(const Table& table) {
     auto text = "### " + escape_markdown(table.caption) + "\n\n";

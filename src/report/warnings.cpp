@@ -110,13 +110,21 @@ Warnings warnings_of(const analysis::Group& group, const BenchmarkFilter& wanted
 }
 
 Warnings warnings_of(std::span<const analysis::Group> groups, const BenchmarkFilter& wanted) {
-    WarningMerger merger;
+    std::vector<std::pair<std::string, Warnings>> by_group;
     for (const auto& group : groups) {
-        for (const auto& warning : warnings_of(group, wanted)) {
-            merger.add(warning, warning.message, groups.size() > 1 ? group.title : "");
+        by_group.emplace_back(group.title, warnings_of(group, wanted));
+    }
+    return merged_warnings(by_group);
+}
+
+Warnings merged_warnings(const std::vector<std::pair<std::string, Warnings>>& by_subject) {
+    WarningMerger merger;
+    for (const auto& [subject, warnings] : by_subject) {
+        for (const auto& warning : warnings) {
+            merger.add(warning, warning.message, subject);
         }
     }
-    return merger.list(groups.size());
+    return merger.list(by_subject.size());
 }
 
 std::string severity_word(results::Severity severity) {

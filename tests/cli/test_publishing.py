@@ -8,7 +8,7 @@ import zlib
 
 import pytest
 
-from comparing import PUBLISHED, report
+from comparing import PUBLISHED, document, report
 from harness import NO_VULKAN, slotbench
 from made_up_results import full, save, save_all
 from simulating import desktop, simulate
@@ -106,6 +106,8 @@ def test_boards_by_slots_are_lined_up_by_what_the_slots_are_wired_to(boards):
 def test_one_boards_pool_stands_against_anothers(boards):
     text = report(boards, "--between", "Alpha low", "Beta low", "--format", "md")
     assert "| gpu-host-latency | 1220 ns | 1570 ns | +350 ± " in text and "costs you" not in text
+    (latency, *_) = document(boards, "--between", "Alpha low", "Beta low")["comparisons"]
+    assert (latency["delta"], latency["contrast"]) == (350, "machine")
 
 
 def test_a_second_chip_is_costed_against_a_board_with_one(boards):

@@ -33,7 +33,7 @@ void render_every_way(std::span<const analysis::Run> runs) {
     report::write_answers_json(answers, [](std::string_view /*text*/) {});
     report::change_text({}, answers.change.value(), 0.05, true);
     report::survey_text({}, survey, true);
-    report::html_report(runs, study);
+    report::html_report({runs}, study);
     report::markdown_report(study);
     report::csv_report(runs);
     report::prometheus_report({.runs = runs});

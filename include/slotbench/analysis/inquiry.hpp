@@ -20,6 +20,7 @@ struct Inquiry {
     bool baseline_is_guessed = false;  ///< then it is dropped if no GPU is on both sides
     std::optional<double> limit;       ///< as a share
     std::optional<SurveyLimits> survey;
+    std::vector<std::string> between;  ///< empty, or the names of two pools to set side by side
 };
 
 struct Answers {

@@ -25,8 +25,9 @@ struct Look {
     std::string benchmark;     ///< of the chart by date; empty for the main one
 };
 
-/// One page that needs no other file and no network. `study` is that of `runs`, of which there is at least one.
-std::string html_report(std::span<const analysis::Run> runs, const analysis::Study& study, const Look& look = {});
+/// One page that needs no other file and no network. Like machines get a page of their health, and others one of their
+/// slots. `study` is that of `records`, which has at least one run.
+std::string html_report(const analysis::Records& records, const analysis::Study& study, const Look& look = {});
 
 struct ChartFile {
     std::string name;
@@ -41,6 +42,12 @@ std::vector<ChartFile> svg_charts(const analysis::Study& study, const std::strin
 std::string markdown_report(const analysis::Study& study, const Look& look = {});
 
 std::string markdown_table(const Table& table);
+std::string markdown_warnings(const Warnings& warnings);
+
+/// The file of one `check`, and nothing else, gets a page and a post of its own.
+bool is_one_check(const analysis::Records& records);
+std::string check_html(const analysis::Records& records, const Look& look);
+std::string check_markdown(const analysis::Records& records, const Look& look);
 
 /// The heading and the rows alone.
 std::string csv_table(const Table& table);

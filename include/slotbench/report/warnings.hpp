@@ -25,6 +25,9 @@ Warnings warnings_of(const analysis::Group& group, const BenchmarkFilter& wanted
 /// Those of all these groups, each naming the groups that gave it.
 Warnings warnings_of(std::span<const analysis::Group> groups, const BenchmarkFilter& wanted = {});
 
+/// Those of several subjects, such as the GPUs of a machine. An empty subject is not named.
+Warnings merged_warnings(const std::vector<std::pair<std::string, Warnings>>& by_subject);
+
 /// "FAULT", "Unreliable", "Warning" or "Note".
 std::string severity_word(results::Severity severity);
 
