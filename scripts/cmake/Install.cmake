@@ -20,7 +20,7 @@ if(NOT WIN32)
 endif()
 
 # The program writes these from its own options, so they cannot drift from --help.
-if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)
+if(NOT WIN32)
     add_custom_command(TARGET slotbench POST_BUILD
         COMMAND slotbench manual man > ${SLOTBENCH_GENERATED}/slotbench.1
         COMMAND slotbench manual bash > ${SLOTBENCH_GENERATED}/slotbench.bash
@@ -63,8 +63,8 @@ slotbench_notice(GPL-3 /usr/share/common-licenses/GPL-3)
 
 string(TOLOWER ${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_PACKAGE_FILE_NAME)
 set(CPACK_PACKAGE_CONTACT "The slotbench project" CACHE STRING "The maintainer that the .deb names")
-set(CPACK_PACKAGE_DESCRIPTION "slotbench measures latency and bandwidth between a CPU and a GPU through Vulkan,
-works out what the GPU's slot hangs on, and compares one slot with another.")
+set(CPACK_PACKAGE_DESCRIPTION "slotbench measures latency and bandwidth between a CPU and a GPU,
+checks every GPU's PCIe link for faults, and compares one slot with another.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)

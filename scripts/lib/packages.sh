@@ -7,6 +7,13 @@
 build_packages=(g++ clang cmake ninja-build glslang-tools libvulkan-dev libvulkan-volk-dev libcli11-dev libfmt-dev
     nlohmann-json3-dev rapidjson-dev libutfcpp-dev libasio-dev libboost-dev libmbedtls-dev mesa-vulkan-drivers)
 
+# The same on other systems.
+fedora_install="sudo dnf install gcc-c++ clang cmake ninja-build glslang vulkan-headers vulkan-volk-devel cli11-devel \
+fmt-devel json-devel rapidjson-devel utf8cpp-devel asio-devel boost-devel mbedtls-devel libstdc++-static \
+mesa-vulkan-drivers"
+arch_install="sudo pacman -S --needed gcc clang cmake ninja glslang vulkan-headers volk cli11 fmt nlohmann-json \
+rapidjson utf8cpp asio boost mbedtls vulkan-swrast"
+
 as_root() {
     if [[ $EUID -eq 0 ]]; then
         "$@"
@@ -35,4 +42,19 @@ ensure_packages() {
     # One dead repository fails the update, though the others may have all that is needed.
     as_root apt-get update -qq >&2 </dev/null || true
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# Where it cannot install what the build needs, it prints the system's own command, until there is a build.
+ensure_build_packages() {
+    local install=""
+    if ! command -v apt-get >/dev/null; then
+        ! command -v dnf >/dev/null || install=$fedora_install
+        ! command -v pacman >/dev/null || install=$arch_install
+    fi
+    # shellcheck disable=SC2154
+    if [[ -z $install ]]; then
+        ensure_packages "${build_packages[@]}"
+    elif [[ ! -x $root/build/slotbench ]]; then
+        printf 'If the build fails, install what it needs:\n    %s\n' "$install" >&2
+    fi
 }

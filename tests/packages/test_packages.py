@@ -1,6 +1,7 @@
 """slotbench does its job outside the checkout, however it got there."""
 import json
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -22,12 +23,13 @@ def output_of(*command, **options):
     return done.stdout
 
 
-def check_main_job(program, folder):
+def check_main_job(program, folder, launcher=(), env=None):
     folder.mkdir()
-    output_of(program, "run", "gpu-host-latency", "--quick", "--precision", "20", cwd=folder, env=environment())
+    output_of(*launcher, program, "run", "gpu-host-latency", "--quick", "--precision", "20", cwd=folder,
+              env=env or environment())
     (file,) = folder.glob("results/*/*.json")
     assert benchmark(load_result(file), "gpu-host-latency")["headline"]["value"] > 0
-    output_of(program, "report", "results", "--output", "report.html", cwd=folder)
+    output_of(*launcher, program, "report", "results", "--output", "report.html", cwd=folder)
     assert "<svg" in (folder / "report.html").read_text(encoding="utf-8")
 
 
@@ -73,6 +75,58 @@ def test_the_tarball_needs_only_glibc(dist, tmp_path):
     needed = re.findall(r"NEEDED +(\w+)", output_of("objdump", "-p", prefix / "bin/slotbench"))
     assert "libc" in needed and set(needed) <= {"libc", "libm", "libdl", "libpthread", "ld"}
     check_prefix(prefix, tmp_path)
+
+
+def portable_prefix(processor, folder):
+    """Unpacks the tarball that scripts/package makes for a processor, if its build is there."""
+    build = ROOT / f"build-{processor}"
+    if not (build / "slotbench").exists():
+        pytest.skip(f"scripts/package has not made the {processor} build")
+    output_of(ROOT / "scripts/package", "linux" if processor == platform.machine() else processor, "--output", folder)
+    (tarball,) = folder.glob(f"slotbench-*-linux-{processor}.tar.gz")
+    output_of("tar", "-xf", tarball, "-C", folder)
+    return folder / tarball.name.removesuffix(".tar.gz")
+
+
+def glibc_2_28(processor):
+    return ROOT / f"build-tools/{processor}/{processor}-conda-linux-gnu/sysroot"
+
+
+def check_without_a_gpu(launcher, program, folder):
+    assert "PATH)" not in output_of("readelf", "--dynamic", program), "it names a folder of the machine that built it"
+    assert "chipset" in output_of(*launcher, program, "compare", ROOT / "results/published", cwd=folder)
+    output_of(*launcher, program, "net", "run", "net-round-trip", "--quick", "--output", "net.json", cwd=folder)
+    assert benchmark(load_result(folder / "net.json"), "net-round-trip")["headline"]["value"] > 0
+
+
+def test_the_portable_tarball_runs_on_glibc_2_28(tmp_path):
+    """Debian's lavapipe needs a newer glibc, so the GPU is measured under the system's."""
+    prefix = portable_prefix(platform.machine(), tmp_path)
+    libraries = glibc_2_28(platform.machine()) / "lib64"
+    launcher = [libraries / "ld-2.28.so", "--inhibit-cache", "--library-path", libraries]
+    loaded = output_of(*launcher, "--list", prefix / "bin/slotbench")
+    assert all(path.startswith(str(libraries)) for path in re.findall(r"=> (.*) \(", loaded)) and "libc.so" in loaded
+    check_without_a_gpu(launcher, prefix / "bin/slotbench", tmp_path)
+    check_prefix(prefix, tmp_path)
+
+
+@pytest.mark.skipif(not os.environ.get("SLOTBENCH_TEST_ARM"), reason="needs --arm")
+def test_the_arm_tarball_under_qemu(tmp_path):
+    program = portable_prefix("aarch64", tmp_path) / "bin/slotbench"
+    check_without_a_gpu(["qemu-aarch64", "-L", glibc_2_28("aarch64")], program, tmp_path)
+    debian = ROOT / "build-tools/aarch64-lavapipe"
+    (driver,) = debian.glob("usr/share/vulkan/icd.d/lvp_icd*.json")
+    check_main_job(program, tmp_path / "empty folder", ["qemu-aarch64", "-L", debian],
+                   {**os.environ, "VK_ICD_FILENAMES": str(driver)})
+
+
+@pytest.mark.parametrize("manager, command", [("dnf", "sudo dnf install gcc-c++"), ("pacman", "sudo pacman -S")])
+def test_other_systems_are_told_their_own_install_command(manager, command, tmp_path):
+    (tmp_path / manager).touch(0o755)
+    done = subprocess.run([shutil.which("bash"), "-c", 'root=$PWD; source "$0"; ensure_build_packages',
+                           ROOT / "scripts/lib/packages.sh"],
+                          cwd=tmp_path, env={"PATH": str(tmp_path)}, capture_output=True, text=True, check=True)
+    assert command in done.stderr and "glslang" in done.stderr and done.stdout == ""
 
 
 def test_the_zip(tmp_path):
