@@ -46,7 +46,7 @@ std::string device_text(const gpu::DeviceInfo& device, bool is_default) {
         rows.push_back({fmt::format("memory type {}", rows.size()), fmt::format("heap {}", type.heap),
                         fmt::format("{} MiB", type.heap_bytes / MiB), fmt::format("{}", fmt::join(type.flags, ", "))});
     }
-    return text + report::text_table(rows, {report::Align::left, report::Align::left, report::Align::right}, "   ");
+    return text + terminal().table(rows, {report::Align::left, report::Align::left, report::Align::right}, "   ");
 }
 
 ExitCode show_devices(const MachineOptions& options, bool as_json) {

@@ -22,6 +22,10 @@ std::string_view sign_of(Health health) {
                                        : "?";
 }
 
+bool is_simulated(const analysis::Group& group) {
+    return group.pools.front().result().source == results::Source::simulated;
+}
+
 std::string health_grid(const analysis::Survey& survey) {
     std::string machines;
     for (auto gpu = survey.gpus.begin(); gpu != survey.gpus.end();) {
@@ -55,7 +59,8 @@ Page fleet_page(const analysis::Survey& survey, const analysis::Study& study, co
     drain.rows.assign(others.rows.begin(), others.rows.begin() + to_drain);
     others.rows.erase(others.rows.begin(), others.rows.begin() + to_drain);
     Page page{.topic = std::exchange(others.caption, ""),
-              .title = "Fleet of " + counted(survey.machines, "machine"),
+              .title = "Fleet of " + counted(survey.machines, "machine") +
+                       (std::ranges::any_of(study, is_simulated) ? " (simulated)" : ""),
               .answer = std::exchange(others.notes, {}).front(),
               .verdict = !survey.passes()   ? results::Verdict::fault
                          : troubled.empty() ? results::Verdict::ok

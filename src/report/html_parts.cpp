@@ -56,8 +56,9 @@ std::string folded_warnings(std::span<const results::Warning> warnings) {
     if (rest.empty()) {
         return html_warnings(warnings);
     }
-    const auto summary = rest.front().severity == results::Severity::note ? counted(rest.size(), "note")
-                                                                          : counted(rest.size(), "more warning");
+    const auto summary = rest.front().severity == results::Severity::note
+                             ? counted(rest.size(), "note")
+                             : fmt::format("More warnings and notes ({})", rest.size());
     return html_warnings(warnings.first(open)) +
            html_wrapper("details", "", html_element("summary", "", summary) + html_warnings(rest));
 }

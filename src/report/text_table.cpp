@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "slotbench/base/text.hpp"
-#include "slotbench/report/terminal.hpp"
 
 namespace slotbench::report {
 
@@ -11,10 +10,6 @@ void add_once(std::vector<std::string>& lines, const std::string& line) {
     if (std::ranges::find(lines, line) == lines.end()) {
         lines.push_back(line);
     }
-}
-
-std::string text_table(const std::vector<Row>& rows, const std::vector<Align>& alignment, std::string_view indent) {
-    return Terminal().table(rows, alignment, indent);
 }
 
 std::vector<std::string> wrap_words(std::string_view text, const std::function<bool(std::string_view)>& fits) {
@@ -27,10 +22,6 @@ std::vector<std::string> wrap_words(std::string_view text, const std::function<b
         }
     }
     return lines;
-}
-
-std::string wrapped(std::string_view text, std::string_view lead) {
-    return Terminal().paragraph(text, lead);
 }
 
 }  // namespace slotbench::report

@@ -120,7 +120,7 @@ Warnings warnings_of(std::span<const analysis::Group> groups, const BenchmarkFil
 Warnings merged_warnings(const std::vector<std::pair<std::string, Warnings>>& by_subject) {
     WarningMerger merger;
     for (const auto& [subject, warnings] : by_subject) {
-        for (const auto& warning : warnings) {
+        for (const auto& warning : with_twins_joined(warnings)) {
             merger.add(warning, warning.message, subject);
         }
     }
