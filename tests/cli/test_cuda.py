@@ -67,10 +67,21 @@ def test_the_kernels_also_pass_the_checks_of_a_curve(tmp_path):
 
 
 def test_check_works_without_vulkan(tmp_path):
-    done = check(tmp_path, code=None)
+    done = check(tmp_path, code=None)  # the CPU is a slow GPU, or a busy one
     (card,) = json.loads(done.stdout)["gpus"]
     assert card["result"]["device"]["api"] == "cuda" and "through CUDA" in done.said
     assert all(value_of(each) > 0 for each in card["result"]["benchmarks"])
+
+
+@pytest.mark.parametrize("settings, outcome", [
+    ({}, ("measured", None)), ({"corrupts": "copy"}, ("failed", "wrong_data")), ({"no_peers": 1}, ("skipped", None)),
+])
+def test_the_child_process_of_check_copies_directly_between_two_cards(settings, outcome):
+    cards = [CPU_SLOT, "0000:02:00.0"]
+    done = harness.slotbench("direct-copies", ",".join(f"{card}=1000" for card in cards), "0=1",
+                             env=without_vulkan(",".join(cards), **settings))
+    pair = json.loads(done.stdout.splitlines()[-1])
+    assert (pair["status"], pair.get("failure")) == outcome
 
 
 @pytest.mark.parametrize("name, fault, work, reason", [
