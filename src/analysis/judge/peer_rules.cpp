@@ -1,5 +1,6 @@
 // Copies from one GPU to another.
 #include <algorithm>
+#include <functional>
 
 #include "rules.hpp"
 #include "slotbench/analysis/judge/together.hpp"
