@@ -51,7 +51,7 @@ std::vector<BoardSlot> board_slots(std::span<const analysis::Group> groups, cons
 }
 
 std::string cell_text(const BoardSlot& slot) {
-    const auto text = sourced_text(*slot.figure) + doubt_mark(*slot.figure);
+    auto text = sourced_text(*slot.figure) + doubt_mark(*slot.figure);
     if (slot.change == nullptr) {
         return text;
     }

@@ -116,9 +116,9 @@ std::string rows_of_run(const analysis::Run& run, CsvRows rows) {
         const bool has_headline = entry.status == results::Status::measured && entry.headline;
         const auto headline =
             has_headline ? *entry.headline : results::Point{.status = entry.status, .reason = entry.reason};
-        text += start + point_cells("headline", headline, headline_note(entry)) + end;
+        text.append(start).append(point_cells("headline", headline, headline_note(entry))).append(end);
         for (const auto& point : rows == CsvRows::all ? std::span(entry.points) : std::span<const results::Point>()) {
-            text += start + point_cells("point", point, "") + end;
+            text.append(start).append(point_cells("point", point, "")).append(end);
         }
     }
     return text;

@@ -5,8 +5,8 @@
 namespace slotbench::benchmarks {
 namespace {
 
-using testing::DoubleEq;
-using testing::ElementsAre;
+using ::testing::DoubleEq;
+using ::testing::ElementsAre;
 
 FlowTimes even_flow(double released_ns, double piece_ns) {
     return {released_ns, std::vector<double>(8, piece_ns), 1000};
@@ -26,12 +26,12 @@ TEST(Overlap, PiecesThatRanAloneDoNotCount) {
 }
 
 TEST(Overlap, FlowsThatWereReleasedTogetherButTookTurnsAreRejected) {
-    EXPECT_THAT(rates_in_overlap({even_flow(0, 100), even_flow(1, 100)}, 1600), testing::IsEmpty());
+    EXPECT_THAT(rates_in_overlap({even_flow(0, 100), even_flow(1, 100)}, 1600), ::testing::IsEmpty());
 }
 
 TEST(Overlap, ALateReleaseOrAnEarlyEndIsRejected) {
-    EXPECT_THAT(rates_in_overlap({even_flow(0, 100), even_flow(500, 100)}, 1300), testing::IsEmpty());
-    EXPECT_THAT(rates_in_overlap({even_flow(0, 100), even_flow(0, 30)}, 800), testing::IsEmpty());
+    EXPECT_THAT(rates_in_overlap({even_flow(0, 100), even_flow(500, 100)}, 1300), ::testing::IsEmpty());
+    EXPECT_THAT(rates_in_overlap({even_flow(0, 100), even_flow(0, 30)}, 800), ::testing::IsEmpty());
 }
 
 TEST(Overlap, AFlowByItselfNeedsNone) {

@@ -11,9 +11,9 @@
 namespace slotbench::gpu {
 namespace {
 
-class CudaBackEnd : public testing::Test {
+class CudaBackEnd : public ::testing::Test {
 protected:
-    static constexpr std::uint64_t bytes = 64 * 1024;
+    static constexpr std::uint64_t bytes = std::uint64_t{64} * 1024;
 
     CudaBackEnd() { setenv("STAND_IN_GPUS", "0000:01:00.0,0000:0A:00.0", 1); }
     void SetUp() override {
@@ -87,7 +87,7 @@ TEST_F(CudaBackEnd, WorkThatRanBeforeItsStartGivesNoTime) {
     };
     EXPECT_THROW(start_too_late(), ClockChanged);
     EXPECT_THROW(start_too_late(), ClockChanged);
-    EXPECT_THAT(start_too_late, testing::ThrowsMessage<Error>(testing::HasSubstr("before its start")));
+    EXPECT_THAT(start_too_late, ::testing::ThrowsMessage<Error>(::testing::HasSubstr("before its start")));
     EXPECT_EQ(last_word_of(*device, *vram), 100 + bytes / 4 - 1);
 }
 
@@ -135,7 +135,8 @@ TEST_F(CudaBackEnd, AFailedCallForPeersIsNamed) {
     const auto target = receiver->allocate(Memory::vram, bytes);
     for (const auto* call : {"cuDeviceCanAccessPeer", "cuCtxEnablePeerAccess"}) {
         setenv("STAND_IN_FAILS", call, 1);
-        EXPECT_THAT([&] { return sender->map_peer(*target); }, testing::ThrowsMessage<Error>(testing::HasSubstr(call)));
+        EXPECT_THAT([&] { return sender->map_peer(*target); },
+                    ::testing::ThrowsMessage<Error>(::testing::HasSubstr(call)));
     }
     unsetenv("STAND_IN_FAILS");
     EXPECT_NE(sender->map_peer(*target), nullptr);

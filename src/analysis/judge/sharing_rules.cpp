@@ -1,4 +1,6 @@
 // Links that several GPUs share, and the host behind them all.
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <numeric>
 

@@ -45,8 +45,11 @@ MissTimer::MissTimer(Session& session, Memory memory)
 bool MissTimer::shader_clock_passes_trial() {
     try {
         clocked_.emplace(session_->device(), chains_);
-        const auto passes = [&] { return clocked_->run_batch(std::min<std::uint64_t>(batch_, 5)).is_precise; };
-        return passes() || passes() || passes();
+        bool passed = false;
+        for (int attempt = 0; attempt < 3 && !passed; ++attempt) {
+            passed = clocked_->run_batch(std::min<std::uint64_t>(batch_, 5)).is_precise;
+        }
+        return passed;
     } catch (const Unsupported&) {
         return false;
     }

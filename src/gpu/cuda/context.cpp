@@ -142,7 +142,7 @@ std::shared_ptr<void> Context::reach(Context& peer) {
     }
     check(status, "cuCtxEnablePeerAccess");
     // A GPU can have only eight peers at a time.
-    const std::shared_ptr<void> access(&peer, [this](Context* reached) {
+    std::shared_ptr<void> access(&peer, [this](Context* reached) {
         if (settle() && reached->settle() && cu().set_context.attempt(primary_.handle) == Status::success) {
             cu().disable_peer_access.attempt(reached->primary_.handle);
         } else {

@@ -21,10 +21,10 @@ using analysis::Figure;
 /// Past the link's peak, more load moves less data, and a line through those points would double back.
 void leave_saturation_off_the_line(Series& series) {
     double lowest_beyond = std::numeric_limits<double>::infinity();
-    for (auto point = series.points.rbegin(); point != series.points.rend(); ++point) {
-        point->off_the_line = point->y > 1.1 * lowest_beyond;
-        lowest_beyond = std::min(lowest_beyond, point->y);
-    }
+    std::for_each(series.points.rbegin(), series.points.rend(), [&](auto& point) {
+        point.off_the_line = point.y > 1.1 * lowest_beyond;
+        lowest_beyond = std::min(lowest_beyond, point.y);
+    });
 }
 
 /// A curve by buffer size is read by its plateaus, and one by message size by where it ends.
