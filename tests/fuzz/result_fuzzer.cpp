@@ -33,10 +33,11 @@ void render_every_way(std::span<const analysis::Run> runs) {
     report::write_answers_json(answers, [](std::string_view /*text*/) {});
     report::change_text({}, answers.change.value(), 0.05, true);
     report::survey_text({}, survey, true);
-    report::html_report({runs}, study);
+    const analysis::Records records{.runs = {runs.begin(), runs.end()}};
+    report::html_report(records, study);
     report::markdown_report(study);
     report::csv_report(runs);
-    report::prometheus_report({.runs = runs});
+    report::prometheus_report(records);
     try {
         report::svg_charts(study, "all");
     } catch (const Error&) {
