@@ -2,6 +2,7 @@
 
 #include <volk.h>
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
