@@ -106,14 +106,15 @@ Conditions conditions_of(const Result& result) {
 Conditions circumstances_of(const Result& result) {
     // A desktop holds a GiB or two at all times.
     constexpr auto little = 4 * GiB;
-    const auto held = result.device ? result.device->vram_held_by_others_bytes : std::nullopt;
+    std::string held = "unknown";
+    if (result.device && result.device->vram_held_by_others_bytes) {
+        const auto bytes = *result.device->vram_held_by_others_bytes;
+        held = bytes < little ? "under 4 GiB" : fmt::format("{} GiB", (bytes + GiB / 2) / GiB);
+    }
     return {{"version_differs", "slotbench version", setting_text(result.tool.version)},
             {"system_differs", "operating system", setting_text(result.platform.os)},
             {"system_differs", "kernel", setting_text(result.platform.kernel)},
-            {"vram_use_differs", "VRAM held by others",
-             !held            ? "unknown"
-             : *held < little ? "under 4 GiB"
-                              : fmt::format("{} GiB", (*held + GiB / 2) / GiB)}};
+            {"vram_use_differs", "VRAM held by others", held}};
 }
 
 Conditions facts_of(const Result& result) {

@@ -40,10 +40,10 @@ void judge_against_link(const results::Benchmark& benchmark, const results::Resu
     constexpr double fastest_link_ns = 200;
     const bool cpu_reads_vram =
         spec.better == results::Better::lower && spec.link_use != results::LinkUse::none && !benchmark.queue;
-    const auto headline_ns = cpu_reads_vram && benchmark.headline ? benchmark.headline->value : std::nullopt;
+    const double headline_ns =
+        cpu_reads_vram && benchmark.headline ? benchmark.headline->value.value_or(fastest_link_ns) : fastest_link_ns;
     if (result.device && result.device->crosses_pcie &&
-        std::min(headline_ns.value_or(fastest_link_ns), benchmark.fastest_vram_read_ns.value_or(fastest_link_ns)) <
-            fastest_link_ns) {
+        std::min(headline_ns, benchmark.fastest_vram_read_ns.value_or(fastest_link_ns)) < fastest_link_ns) {
         warnings.push_back({"vram_at_cache_speed"});
     }
 }

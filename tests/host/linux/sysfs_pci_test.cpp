@@ -130,8 +130,9 @@ TEST_F(SysfsPci, AKernelsSlotGivesANumberAndThePortsTrueLimit) {
 }
 
 TEST_F(SysfsPci, FirmwareNamesASlotUnlessItContradictsItself) {
-    const auto slot = [](const std::string& name, char usage, char bus) {
-        return std::string{9, 0x11, 0, 0, 1, 0, 0, usage, 0, 0, 0, 0, 0, 0, 0, bus, 0} + name + std::string(2, '\0');
+    const auto slot = [](const std::string& name, char usage, char bus_number) {
+        return std::string{9, 0x11, 0, 0, 1, 0, 0, usage, 0, 0, 0, 0, 0, 0, 0, bus_number, 0} + name +
+               std::string(2, '\0');
     };
     const auto table =
         std::string{1, 4, 0, 0, 0, 0} + slot("EMPTY", 3, 1) + slot("PCIEX16_1 ", 4, 1) + slot("M2", 4, 2);
