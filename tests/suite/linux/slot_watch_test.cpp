@@ -163,7 +163,7 @@ TEST_F(WatchedSlot, TheUsersWordIsMarked) {
               std::tuple("bottom", Attachment::chipset, results::Basis::user));
     EXPECT_EQ(slot.chipset_hops, std::nullopt);
     EXPECT_THAT(slot.notes, ElementsAre(HasSubstr("cpu")));
-    EXPECT_THAT(codes_after(watch), ElementsAre("chipset_lanes"));
+    EXPECT_THAT(codes_after(watch), ElementsAre("chipset_lanes", "attachment_differs"));
 }
 
 TEST_F(WatchedSlot, AnIdMatchesOnlyWhereItIsAlone) {
