@@ -42,7 +42,7 @@ TEST(Findings, GiveTheChipsetsCostInAllAndPerHop) {
     EXPECT_THAT(finding_among(runs, "slot_cost"), HasSubstr("costs you 921 ns"));
     EXPECT_THAT(finding_among(runs, "chipset_cost"), HasSubstr("921 ns in all, or 461 ns per hop"));
     EXPECT_THAT(finding_among({made_up_run(650), made_up_run(1230, 1)}, "standing"),
-                HasSubstr("lower than on 2 of the 5"));
+                HasSubstr("level with 1, and lower than on 2, of the 5"));
 }
 
 TEST(Findings, DoNotBlameTheChipsetForASwitch) {
@@ -109,7 +109,7 @@ TEST(Findings, BlameThePlatformForSlowHitsOnlyWhereTheyAreHits) {
         return finding_among({run}, "hit_bandwidth");
     };
     EXPECT_THAT(hits(25, {30, 30}), HasSubstr("The platform holds"));
-    EXPECT_THAT(hits(900, {30, 30}), HasSubstr("does not hold"));
+    EXPECT_THAT(hits(900, {30, 30}), HasSubstr("is read at full speed"));
     EXPECT_THAT(hits(25, {}), HasSubstr("Either"));
     EXPECT_EQ(hits(25, {1200, 1200}), "");
 }
