@@ -9,6 +9,7 @@ namespace {
 
 results::Benchmark round_near(double value) {
     std::vector<double> samples;
+    samples.reserve(40);
     for (int index = 0; index < 40; ++index) {
         samples.push_back(value + index % 3 - 1);
     }

@@ -45,7 +45,8 @@ std::string likely_obstacle(const MachineCheck& check, const PeerCopies& copies)
         return "The likely cause is the IOMMU, which translates addresses: boot with iommu=pt, or turn it off";
     }
     if (all_show([](const auto& end) {
-            return std::ranges::any_of(end.slot->path, [](const auto& port) { return port.acs_redirects == true; });
+            return std::ranges::any_of(end.slot->path,
+                                       [](const auto& port) { return port.acs_redirects.value_or(false); });
         })) {
         return "The likely cause is ACS, which sends such traffic up to the CPU: turn it off in the BIOS";
     }
