@@ -52,7 +52,7 @@ def test_commands_are_completed(complete):
 def test_benchmarks_and_choices_are_completed(complete):
     assert complete("run", "--quick", "gpu-host-") == {"gpu-host-latency", "gpu-host-bandwidth"}
     assert complete("run", "--order", "") == {"random", "linear"}
-    assert complete("report", "--format", "") == {"html", "svg", "md", "csv", "prometheus"}
+    assert complete("report", "--format", "") == {"html", "svg", "md", "png", "csv", "prometheus"}
 
 
 def test_paths_are_completed(complete, tmp_path):

@@ -23,7 +23,7 @@ def measure(*arguments):
 @pytest.fixture(scope="module")
 def suite(tmp_path_factory):
     folder = tmp_path_factory.mktemp("suite")
-    done = slotbench("--sizes", "4K,1M,1T", *ROUGH, cwd=folder)
+    done = slotbench("--sizes", "4K,1M,1T", "--details", *ROUGH, cwd=folder)
     (path,) = folder.glob("results/*/*.json")
     return done, path, load_result(path)
 

@@ -41,7 +41,8 @@ BRIEF = ["cpu-host-latency", "--quick", "--precision", "50"]
 ])
 def test_bad_input(arguments, code, cause, tmp_path):
     done = slotbench("run", *arguments, code=code, cwd=tmp_path)
-    (line,) = done.stderr.splitlines()
+    # A fault that shows only once the device is open comes after the notice that it is a software device.
+    (line,) = done.stderr.split("be measured.\n")[-1].splitlines()
     assert cause in line and done.stdout == ""
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
