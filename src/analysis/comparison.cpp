@@ -61,7 +61,7 @@ void warn_of_contrast(const Result& a, const Result& b, Contrast contrast, Warni
                                          format_link(b.slot->link.load))});
     }
     if (a.source == Source::simulated || b.source == Source::simulated) {
-        warnings.push_back({"simulated", "A result here is simulated: its slot is not the one that was measured."});
+        warnings.push_back({"simulated", "A result here is simulated, and says nothing of real hardware."});
     }
 }
 

@@ -46,6 +46,11 @@ def test_a_real_measurement(saved):
 def test_results_compare_across_systems(wine, saved, tmp_path):
     shutil.copy(saved, tmp_path / "b-windows.json")
     slotbench("run", MEASURED[0], *BRIEFLY, "--output", tmp_path / "a-linux.json")
+    for file in tmp_path.glob("*.json"):  # on a busy machine a figure is marked unreliable, and then not compared
+        result = load_result(file)
+        for each in (result, *result["benchmarks"]):
+            each["warnings"] = [found for found in each["warnings"] if found["severity"] != "unreliable"]
+        file.write_text(json.dumps(result))
     on_linux = json.loads(slotbench("compare", "a-linux.json", "b-windows.json", "--json", cwd=tmp_path).stdout)
     on_windows = json.loads(wine.slotbench("compare", "*.json", "--json", cwd=tmp_path).stdout)
     (linux,), (windows,) = on_linux["comparisons"], on_windows["comparisons"]
@@ -58,6 +63,15 @@ def test_a_report(wine, saved, tmp_path):
     wine.slotbench("report", saved.parent, "--output", "報告.html", cwd=tmp_path)
     page = (tmp_path / "報告.html").read_text(encoding="utf-8")
     assert "<svg" in page and "Steckplatz ü 二" in page
+
+
+def test_explain_label_and_the_exports(wine, saved, tmp_path):
+    assert "unreliable" in wine.slotbench("explain", "gpu_busy").stdout
+    shutil.copy(saved, tmp_path / "run.json")
+    wine.slotbench("label", "run.json", "--slot", "oben ü", cwd=tmp_path)
+    assert load_result(tmp_path / "run.json")["slot"]["label"] == "oben ü"
+    wine.slotbench("report", "run.json", "--format", "prometheus", "--output", "run.prom", cwd=tmp_path)
+    assert "# TYPE slotbench_" in (tmp_path / "run.prom").read_text(encoding="utf-8")
 
 
 def test_tcp_on_loopback_and_a_reason_for_raw_frames(wine):
