@@ -15,6 +15,8 @@ pytestmark = pytest.mark.skipif(not (harness.BUILD / "generated/kernels.ptx").ex
 
 NEED_MAPPED_VRAM = {"cpu-vram-latency", "upload-cpu", "download-cpu", "doorbell"}
 SHORT_RUN = ("gpu-host-latency", "gpu-host-bandwidth")
+# A release that fails frees nothing, and a lost device's memory is left alone on purpose, since freeing it could hang.
+MEMORY_IS_KEPT = {"ASAN_OPTIONS": harness.SANITIZER_SETTINGS["ASAN_OPTIONS"] + ":detect_leaks=0"}
 
 
 def without_vulkan(gpus=CPU_SLOT, env=None, **settings):
@@ -99,7 +101,8 @@ def test_work_that_goes_wrong_gives_no_figure(tmp_path, name, fault, work, reaso
 
 
 def test_a_hang_ends_the_run_and_nothing_then_waits_for_it(tmp_path):
-    done = run(tmp_path, "gpu-host-latency", "gpu-host-bandwidth", "upload-dma", code=1, hangs="Read_0")
+    done = run(tmp_path, "gpu-host-latency", "gpu-host-bandwidth", "upload-dma", code=1, hangs="Read_0",
+               env=MEMORY_IS_KEPT)
     assert value_of(done["gpu-host-latency"]) > 0
     check_no_figure(done["gpu-host-bandwidth"], reason="did not finish its work in 10 s")
     check_no_figure(done["upload-dma"], reason="the device was lost")
@@ -116,7 +119,8 @@ def test_whichever_call_fails_it_is_named_and_no_figure_comes_of_it(tmp_path):
 
     for call, count in counts.items():
         for at in sorted({1, min(count, 5)}):
-            done = run(tmp_path / f"{call}-{at}", *SHORT_RUN, code=None, fails=call, at=at)
+            env = MEMORY_IS_KEPT if call in releases or call == "cuStreamQuery" else None
+            done = run(tmp_path / f"{call}-{at}", *SHORT_RUN, code=None, fails=call, at=at, env=env)
             (struck,) = done.notes("fault")
             if call in releases:
                 assert done.code == 0, (call, at, done.said)
