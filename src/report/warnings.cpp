@@ -79,7 +79,8 @@ void add_warnings(const results::Result& result, const BenchmarkFilter& wanted, 
             }
         }
         if (entry.status == results::Status::failed) {
-            merger.add({"benchmark_failed", "failed: " + entry.reason + "."}, entry.reason, name);
+            const auto* const full_stop = entry.reason.ends_with('.') ? "" : ".";
+            merger.add({"benchmark_failed", "failed: " + entry.reason + full_stop}, entry.reason, name);
         }
     }
 }
