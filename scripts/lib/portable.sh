@@ -43,7 +43,8 @@ fetch_portable_toolchain() {
     [[ $1 == x86_64 ]] || platform=linux-aarch64 architecture=arm64
     ensure_packages "${build_packages[@]}"
     [[ $1 == "$(uname -m)" ]] || ensure_packages qemu-user
-    conda_prefix "$root/build-tools/$1" "gxx_impl_$platform" "sysroot_$platform=2.28" fmt cli11 asio nlohmann_json
+    conda_prefix "$root/build-tools/$1" "gxx_impl_$platform" "sysroot_$platform=2.28" fmt cli11 asio nlohmann_json \
+        rapidjson
     # This GCC would have every program look for libraries in the toolchain's folder.
     sed -i 's/%{!static:-rpath [^}]*}//' "$root/build-tools/$1"/lib/gcc/*/*/specs
     # conda-forge has no static Mbed TLS.
