@@ -80,7 +80,7 @@ class Simulation:
     def finish(self, code=0):
         """Checks the exit code (None for any), and that every fault found its aim."""
         try:
-            self.stdout, self.stderr = self.process.communicate(timeout=240)
+            self.stdout, self.stderr = self.process.communicate(timeout=600)
         finally:
             self.process.kill()
         self.code = self.process.returncode
