@@ -23,4 +23,4 @@ def test_each_neighbour_is_started_and_a_missing_alarm_is_a_missed_target(tmp_pa
     done = subprocess.run([ROOT / "scripts/versus-nvbandwidth", "/bin/false", "--only", "neighbours", "--slotbench",
                            "slotbench", "--python", "./python"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == code, done.stdout + done.stderr
-    assert (done.stdout.count(" met "), done.stdout.count("MISSED")) == ((6, 0) if disturbs else (4, 2))
+    assert (done.stdout.count(" met "), done.stdout.count("MISSED")) == ((8, 0) if disturbs else (4, 4))
