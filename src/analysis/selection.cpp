@@ -20,10 +20,23 @@ std::string quoted_list(const std::vector<std::string>& names) {
                        names.size() > most_named ? " and others" : "");
 }
 
-std::vector<std::string*> names_in(results::Result& result) {
-    std::vector<std::string*> names{
-        &result.platform.name, result.platform.machine ? &*result.platform.machine : nullptr,
-        result.slot ? &result.slot->label : nullptr, result.device ? &result.device->name : nullptr};
+std::vector<std::string*> names_in(Records& records) {
+    std::vector<std::string*> names;
+    const auto add_machine = [&](results::Platform& platform) {
+        names.insert(names.end(), {&platform.name, platform.machine ? &*platform.machine : nullptr});
+    };
+    for (auto& run : records.runs) {
+        auto& result = run.result;
+        add_machine(result.platform);
+        names.insert(names.end(),
+                     {result.slot ? &result.slot->label : nullptr, result.device ? &result.device->name : nullptr});
+    }
+    for (auto& saved : records.checks) {
+        add_machine(saved.check.platform);
+        for (auto& gpu : saved.check.gpus) {
+            names.insert(names.end(), {&gpu.name, gpu.slot ? &gpu.slot->label : nullptr});
+        }
+    }
     std::erase(names, nullptr);
     return names;
 }
@@ -50,11 +63,10 @@ std::size_t place_of(std::string_view flag, std::string_view text, const std::ve
 
 }  // namespace
 
-void rename(std::span<Run> runs, const std::vector<std::string>& changes) {
+void rename(Records& records, const std::vector<std::string>& changes) {
+    const auto names = names_in(records);
     std::set<std::string> known;
-    for (auto& run : runs) {
-        std::ranges::for_each(names_in(run.result), [&](const auto* name) { known.insert(*name); });
-    }
+    std::ranges::for_each(names, [&](const auto* name) { known.insert(*name); });
     std::map<std::string, std::string> new_names;
     for (const auto& change : changes) {
         // Either name may hold an equals sign of its own.
@@ -68,11 +80,9 @@ void rename(std::span<Run> runs, const std::vector<std::string>& changes) {
         }
         new_names[change.substr(0, place)] = change.substr(place + 1);
     }
-    for (auto& run : runs) {
-        for (auto* name : names_in(run.result)) {
-            if (const auto found = new_names.find(*name); found != new_names.end()) {
-                *name = found->second;
-            }
+    for (auto* name : names) {
+        if (const auto found = new_names.find(*name); found != new_names.end()) {
+            *name = found->second;
         }
     }
 }

@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 
 #include "slotbench/base/version.hpp"
 #include "slotbench/cli/commands.hpp"
 #include "slotbench/cli/console.hpp"
 #include "slotbench/cli/manual.hpp"
+#include "slotbench/gpu/device.hpp"
 #include "slotbench/host/process.hpp"
 #include "slotbench/host/terminal.hpp"
 
@@ -102,5 +105,10 @@ ExitCode run_program(int argc, char** argv) {
 }  // namespace slotbench::cli
 
 int main(int argc, char** argv) {
-    return static_cast<int>(slotbench::cli::run_program(argc, argv));
+    const auto code = static_cast<int>(slotbench::cli::run_program(argc, argv));
+    if (slotbench::gpu::a_driver_is_stuck()) {
+        std::fflush(nullptr);
+        std::_Exit(code);
+    }
+    return code;
 }

@@ -25,7 +25,7 @@ Inputs chosen_inputs(const ReportOptions& options) {
         }
         inputs.is_pair = inputs.is_pair && inputs.runs.size() == 2;
     }
-    analysis::rename(inputs.runs, options.renames);
+    analysis::rename(inputs, options.renames);
     return inputs;
 }
 

@@ -1,11 +1,47 @@
 #include "slotbench/gpu/device.hpp"
 
+#include <fmt/format.h>
+
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "slotbench/host/process.hpp"
+
 namespace slotbench::gpu {
+namespace {
+
+std::atomic<int> unfinished_openings = 0;
+
+}  // namespace
 
 std::vector<Queue*> Device::all_queues() {
     auto queues = copy_queues();
     queues.push_back(&compute());
     return queues;
+}
+
+// No API's call to open a device has a time limit, so it is made on a thread that can be left behind.
+std::unique_ptr<Device> open_device(const DeviceInfo& info, const DeviceOptions& options) {
+    std::packaged_task open([info, options] { return info.owner->open(info, options); });
+    auto device = open.get_future();
+    std::thread opener(std::move(open));
+    const auto patience = info.owner->patience_to_open();
+    for (const host::Stopwatch stopwatch; device.wait_for(host::Seconds(0.5)) == std::future_status::timeout;) {
+        if (stopwatch.elapsed() > patience || host::stop_request()) {
+            opener.detach();
+            ++unfinished_openings;
+            host::throw_if_stopped();
+            throw DeviceLost(fmt::format("the driver did not open {} in {:g} s. The system's log may say why.",
+                                         info.name, patience.count()));
+        }
+    }
+    opener.join();
+    return device.get();
+}
+
+bool a_driver_is_stuck() {
+    return unfinished_openings != 0;
 }
 
 }  // namespace slotbench::gpu

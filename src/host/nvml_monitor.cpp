@@ -163,6 +163,10 @@ std::optional<std::vector<GpuProcess>> others_among(std::set<std::uint32_t> pids
     return others;
 }
 
+bool has_nvml() {
+    return open_library(nvml_library_name()) != nullptr;
+}
+
 void prepare_gpu_monitors() {
     nvml_functions();
 }

@@ -18,39 +18,58 @@ bool is_kept_for_a_guest(const std::optional<std::string>& driver) {
     return driver == "vfio-pci" || driver == "pci-stub" || driver == "pciback";
 }
 
-std::string why_not_offered(const Card& card, const host::PciFacts& facts, bool twin_works) {
-    const bool nvidia = card.is_made_by("10de");
+/// A card that has its kernel driver, and that no API offers, has failed or merely lacks a library. Only the kernel
+/// driver's own word can tell which, and NVIDIA's and AMD's answer for any card that lives.
+bool is_known_dead(const Machine& machine, const std::string& address, const std::string& driver) {
+    const bool nvidia = driver == "nvidia" || driver == "nvlddmkm";
+    const bool can_be_asked = machine.simulated || driver == "amdgpu" || (nvidia && host::has_nvml());
+    return can_be_asked && !machine.bus->is_asleep(address) && !machine.bus->monitor(address)->utilization_percent();
+}
+
+Access access_to(const Machine& machine, const std::string& address, const host::PciFacts& facts, bool twin_works) {
+    if (is_kept_for_a_guest(facts.driver)) {
+        return Access::unusable;
+    }
+    if (facts.withheld) {
+        return Access::withheld;
+    }
+    return twin_works || !facts.driver || is_known_dead(machine, address, *facts.driver) ? Access::dead
+                                                                                         : Access::unusable;
+}
+
+std::string what_software_is_missing(const Machine& machine, const std::string& driver) {
+    if (machine.why_no_devices) {
+        return fmt::format("Its kernel driver is {}, but {}", driver, machine.why_no_devices->what());
+    }
+    if (driver == "nvlddmkm") {
+        return "Its driver offers no Vulkan: reinstall NVIDIA's, and see with nvidia-smi that the mode is WDDM, not "
+               "TCC, which only CUDA can use";
+    }
+    return fmt::format("Its kernel driver is {}, but no Vulkan driver offers it. {}", driver,
+                       driver == "nvidia" ? "Install NVIDIA's; a container needs NVIDIA_DRIVER_CAPABILITIES=all"
+                                          : "Install one (on Linux, mesa-vulkan-drivers)");
+}
+
+std::string why_not_offered(const Machine& machine, const Card& card, const host::PciFacts& facts, bool twin_works) {
+    const auto driver = facts.driver.value_or("");
     if (!facts.driver && !twin_works) {
         return fmt::format("It has no driver: install {}. A container must also be given the GPU",
-                           nvidia ? "NVIDIA's" : "its kernel driver, firmware and Vulkan driver");
+                           card.is_made_by("10de") ? "NVIDIA's" : "its kernel driver, firmware and Vulkan driver");
     }
     if (is_kept_for_a_guest(facts.driver)) {
-        return fmt::format("Its driver is {}, which keeps it for a virtual machine: run slotbench there",
-                           facts.driver.value_or(""));
+        return fmt::format("Its driver is {}, which keeps it for a virtual machine: run slotbench there", driver);
     }
     if (card.access == Access::withheld) {
         return "This process may not open its device file. Join the group `render`, or give the container or job the "
                "GPU";
     }
-    if (twin_works) {
+    if (card.access == Access::dead) {
         return fmt::format(
-            "Others of its model work, so it has probably failed{}. Look in the system's log (dmesg), "
-            "check its power cables and riser, and switch the machine off and on",
-            nvidia ? ", unless it is in MIG mode" : "");
+            "{}, so it has probably failed. Look in the system's log (dmesg), check its power cables and riser, and "
+            "switch the machine off and on",
+            twin_works ? "Others of its model work" : "Its kernel driver, " + driver + ", does not answer for it");
     }
-    if (facts.driver == "nvlddmkm") {
-        return "Its driver offers no Vulkan: reinstall NVIDIA's, and see with nvidia-smi that the mode is WDDM, not "
-               "TCC, which only CUDA can use";
-    }
-    if (facts.driver == "nvidia") {
-        return "Its kernel driver is loaded, so the card has failed, is in MIG mode, or lacks the driver's libraries. "
-               "See "
-               "whether nvidia-smi lists it; a container needs NVIDIA_DRIVER_CAPABILITIES=all";
-    }
-    return fmt::format(
-        "Its kernel driver is {}, so the card has failed, or a Vulkan driver is missing (on Linux, "
-        "mesa-vulkan-drivers). Look in the system's log (dmesg)",
-        facts.driver.value_or(""));
+    return what_software_is_missing(machine, driver);
 }
 
 /// Whether CUDA is the only way to NVIDIA's cards, and has offered as many as CUDA_VISIBLE_DEVICES lets it.
@@ -72,9 +91,7 @@ Card card_not_offered(const Machine& machine, const results::PciDevice& gpu) {
     const bool twin_works = twin != machine.devices.end();
     Card card{{{twin_works ? twin->name : "GPU " + gpu.id, results::DeviceType::discrete, gpu.id, gpu.address}}};
     card.crosses_pcie = true;
-    card.access = is_kept_for_a_guest(facts.driver) ? Access::unusable
-                  : facts.withheld                  ? Access::withheld
-                                                    : Access::dead;
+    card.access = access_to(machine, gpu.address, facts, twin_works);
     const auto identity = machine.bus->monitor(gpu.address)->identity();
     card.uuid = identity.uuid;
     card.gpu_uuid = to_lower(card.uuid.value_or("GPU-").substr(4));
@@ -85,15 +102,14 @@ Card card_not_offered(const Machine& machine, const results::PciDevice& gpu) {
     } else if (!nvidia && machine.api == gpu::Api::cuda) {
         card.access = Access::unusable;
         card.unusable_because = "CUDA reaches only NVIDIA's cards. Leave out --api cuda";
-    } else if (nvidia && card.access == Access::dead && cuda_hides_the_rest(machine)) {
+    } else if (nvidia && card.access != Access::withheld && cuda_hides_the_rest(machine)) {
         card.access = Access::unusable;
         card.unusable_because = "Only CUDA could reach it, and CUDA_VISIBLE_DEVICES hides it. Unset that variable";
-    } else if (machine.why_no_devices && card.access == Access::dead && facts.driver) {
-        card.unusable_because =
-            fmt::format("Its kernel driver is {}, but {}", *facts.driver, machine.why_no_devices->what());
     } else {
-        card.unusable_because = why_not_offered(card, facts, twin_works);
-        card.unusable_because += nvidia && !machine.why_no_cuda.empty() ? ". " + machine.why_no_cuda : "";
+        card.unusable_because = why_not_offered(machine, card, facts, twin_works);
+        if (nvidia && card.unusable_because.find(machine.why_no_cuda) == std::string::npos) {
+            card.unusable_because += ". " + machine.why_no_cuda;
+        }
     }
     card.unusable_because.erase(card.unusable_because.find_last_not_of('.') + 1);
     return card;

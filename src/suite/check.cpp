@@ -131,10 +131,11 @@ std::vector<Card> cards_to_check(const Machine& machine, const CheckRequest& req
         return cards_named(machine, *request.device, Numbering::as_nvidia_smi);
     }
     check.confined_by = confinement.variable;
-    if (confinement.cards.empty() && !machine.cards.empty()) {
-        throw Error(ExitCode::no_device, confinement.sentence() + " There is nothing to check.");
-    }
-    if (machine.cards.empty() && request.expected.gpus.value_or(0) == 0) {
+    // With no card to measure there is still a verdict if some are missing: a job's only card may have left PCI.
+    if (confinement.cards.empty() && request.expected.gpus.value_or(0) <= machine.cards.size()) {
+        if (!machine.cards.empty()) {
+            throw Error(ExitCode::no_device, confinement.sentence() + " There is nothing to check.");
+        }
         const auto wsl = machine.wsl_remark();
         throw Error(ExitCode::no_device, "this machine has no graphics card on PCIe, so there is nothing to check. " +
                                              (wsl.empty() ? "`slotbench devices` lists what it has." : wsl));

@@ -7,6 +7,7 @@ import pytest
 
 import harness
 from simulating import SLOT, card, desktop, device, gpus_of, pci, server, simulate
+from test_topology import GEN4, add
 
 SCHEMA = json.loads((harness.ROOT / "results/machine-schema.json").read_text())
 RESOLVER = jsonschema.RefResolver("", SCHEMA, store={"schema.json": harness.SCHEMA})
@@ -125,7 +126,8 @@ def test_cards_that_are_all_wired_narrow_or_are_unlike_are_not_at_fault(tmp_path
     assert check(tmp_path, other_model).file["verdict"] == "ok"
 
 
-@pytest.mark.parametrize("kind, warning", [("refuse", "gpu_unopened"), ("lose", "gpu_lost"), ("hang", "gpu_lost")])
+@pytest.mark.parametrize("kind, warning", [
+    ("refuse", "gpu_unopened"), ("block", "gpu_unopened"), ("lose", "gpu_lost"), ("hang", "gpu_lost")])
 def test_a_card_that_fails_stops_no_other(kind, warning, tmp_path):
     done = check(tmp_path, {**server(2), "faults": [{"kind": kind, "gpu": CARDS[1]}]}, code=4)
     assert codes(done, CARDS[1], "fault") == [warning] and with_verdict(done, "ok") == [CARDS[0], *CARDS[2:]]
@@ -188,6 +190,22 @@ def test_an_empty_variable_leaves_nothing_to_load(tmp_path):
     for command in ("check", "run"):
         done = simulate(tmp_path, server(1), command, "--expect-gpus", 2, code=3, env={"CUDA_VISIBLE_DEVICES": ""})
         assert "CUDA_VISIBLE_DEVICES" in done.said
+
+
+def test_a_job_whose_only_card_has_left_pci_gets_a_fault(tmp_path):
+    done = check(tmp_path, server(1), "--expect-gpus", 3, code=4, env={"SLURM_JOB_GPUS": "2"})
+    assert done.file["summary"] == "The machine has 2 GPUs, and --expect-gpus asks for 3"
+
+
+@pytest.mark.parametrize("answers, code, said", [(True, 5, "mesa-vulkan-drivers"), (False, 4, "probably failed")])
+def test_a_card_that_no_api_offers_is_a_fault_only_if_its_kernel_driver_is_silent(answers, code, said, tmp_path):
+    """A compute node's image often has amdgpu and no Vulkan driver."""
+    add(tmp_path / "sys", "0000:00:01.1", "1022:14db", link=(GEN4, 16))
+    folder = add(tmp_path / "sys", f"0000:00:01.1/{SLOT}", "1002:744c", "0300", (GEN4, 16),
+                 **({"gpu_busy_percent": 0} if answers else {}))
+    (folder / "driver").symlink_to("../../../../bus/pci/drivers/amdgpu")
+    done = harness.slotbench("check", "--sysfs", "sys", "--json", code=code, cwd=tmp_path)
+    assert said in json.loads(done.stdout)["gpus"][0]["reason"]
 
 
 def test_run_says_which_card_it_took_and_why(tmp_path):

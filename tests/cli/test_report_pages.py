@@ -1,4 +1,5 @@
 """The pages of one machine's check, and of a fleet."""
+import json
 import re
 
 import pytest
@@ -29,6 +30,14 @@ def test_a_check_leads_with_its_verdict_and_shows_every_gpu_and_pair(checked):
 def test_a_check_is_a_forum_post_whose_names_stay_text(checked):
     text = report(checked, "--format", "md", f"--title={HOSTILE}")
     assert "**FAULT: " in text and "### Each GPU alone" in text and "alert(1)" in text and "<" not in text
+
+
+@pytest.mark.parametrize("form", ["html", "md", "prometheus"])
+def test_a_new_name_reaches_all_of_a_check(checked, form):
+    platform = json.loads(checked.read_text())["platform"]
+    text = report(checked, "--format", form, "--rename", "Simulated card=Card A", "--rename",
+                  f"{platform['name']}=Rig", "--rename", f"{platform['machine']}=Rig")
+    assert "Rig" in text and not any(old in text for old in ("Simulated card", platform["name"], platform["machine"]))
 
 
 def test_a_fleet_leads_with_its_grid_and_the_list_to_drain(tmp_path):

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <deque>
+#include <thread>
 
 #include "monitor.hpp"
 #include "slotbench/base/sizes.hpp"
@@ -192,8 +193,13 @@ public:
             throw Error(ExitCode::no_device,
                         fmt::format("the driver would not open {} at {}.", info.name, card.address));
         }
+        if (timeline().strike("block", card) != nullptr) {
+            std::this_thread::sleep_for(std::chrono::hours(1));
+        }
         return std::make_unique<SimulatedDevice>(info, card, api_, options);
     }
+
+    [[nodiscard]] host::Seconds patience_to_open() const override { return host::Seconds(3); }
 
 private:
     gpu::Api api_;

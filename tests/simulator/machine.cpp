@@ -183,7 +183,7 @@ DeviceModel parse_device(const nlohmann::json& object, std::size_t index) {
 
 Fault parse_fault(Keys keys, const Machine& machine) {
     Fault fault;
-    keys.text("kind", fault.kind, {"drop", "corrupt", "stall", "freeze", "lose", "hang", "signal", "refuse"});
+    keys.text("kind", fault.kind, {"drop", "corrupt", "stall", "freeze", "lose", "hang", "signal", "refuse", "block"});
     keys.require(!fault.kind.empty(), "\"kind\" is missing");
     fault.gpu = keys.address("gpu");
     const auto is_target = [&](const DeviceModel& device) { return device.gpu && device.address == fault.gpu; };

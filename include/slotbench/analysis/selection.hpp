@@ -1,9 +1,9 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
+#include "slotbench/analysis/records.hpp"
 #include "slotbench/analysis/study.hpp"
 
 // The author's choice of names, order and sides. Each throws Error(bad_input), listing the names that there are, for a
@@ -12,7 +12,7 @@
 namespace slotbench::analysis {
 
 /// Each "OLD=NEW" replaces the whole name of a board, machine, slot or GPU. All are applied at once, so two can swap.
-void rename(std::span<Run> runs, const std::vector<std::string>& changes);
+void rename(Records& records, const std::vector<std::string>& changes);
 
 /// The named groups come first, in that order. A name may be part of a title, and one text may list several with
 /// commas.

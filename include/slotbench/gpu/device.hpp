@@ -110,6 +110,8 @@ public:
     [[nodiscard]] virtual std::vector<DeviceInfo> devices() const = 0;
     /// Throws Error(no_device) if it will not open, Error(bad_input) for a memory type that will not do.
     [[nodiscard]] virtual std::unique_ptr<Device> open(const DeviceInfo& info, const DeviceOptions& options) = 0;
+    /// A card that its driver has let go to sleep can take several seconds.
+    [[nodiscard]] virtual host::Seconds patience_to_open() const { return host::Seconds(30); }
 };
 
 /// Throws Error(no_device), with what is missing. It is alone in open_driver.cpp, so that a program that defines it,
@@ -121,8 +123,10 @@ std::shared_ptr<Driver> open_driver(Api api);
 std::vector<DeviceInfo> find_devices(std::optional<Api> api = std::nullopt, const results::PciTree& tree = {},
                                      std::string* why_no_cuda = nullptr);
 
-inline std::unique_ptr<Device> open_device(const DeviceInfo& info, const DeviceOptions& options) {
-    return info.owner->open(info, options);
-}
+/// As Driver::open, but it throws DeviceLost if the driver does not return in time.
+std::unique_ptr<Device> open_device(const DeviceInfo& info, const DeviceOptions& options);
+
+/// Whether a thread has been left waiting in a driver, whose exit handlers would then wait too.
+bool a_driver_is_stuck();
 
 }  // namespace slotbench::gpu

@@ -61,6 +61,9 @@ public:
 /// it reads only that, and takes the stand-in's folder `proc` for /proc.
 std::unique_ptr<GpuMonitor> open_gpu_monitor(const std::string& pci_address, const std::optional<Path>& sysfs);
 
+/// Whether NVML is installed, though it may not start.
+bool has_nvml();
+
 /// Starts NVML, which takes 20 ms once. Calling this early on another thread hides that time.
 void prepare_gpu_monitors();
 

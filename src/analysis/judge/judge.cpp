@@ -51,10 +51,11 @@ std::vector<results::PathLink> links_of(const results::Result& result) {
     if (!result.slot || (result.device && !result.device->crosses_pcie)) {
         return {};
     }
-    const auto& own = result.slot->link;
-    return !result.slot->links.empty()
-               ? result.slot->links
-               : std::vector<results::PathLink>{{"GPU", own.address.value_or(""), own.load, own.best, own.card_max}};
+    auto links = result.slot->links;
+    if (const auto& own = result.slot->link; links.empty()) {
+        links.push_back({"GPU", own.address.value_or(""), own.load, own.best, own.card_max});
+    }
+    return links;
 }
 
 results::LinkState ceiling_of(const results::Result& result) {
