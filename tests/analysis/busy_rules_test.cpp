@@ -51,6 +51,20 @@ TEST(BusyRules, UtilizationCountsOnlyIfHighAndSomeoneCouldBeBehindIt) {
     EXPECT_FALSE(is_busy(100, 0));
 }
 
+TEST(BusyRules, LightTrafficSpoilsTheTailAndNotTheCopies) {
+    const auto between_looks = [](const char* name, double typical_ns) {
+        results::Benchmark benchmark{.name = name, .headline = results::Point{.value = 50}};
+        benchmark.activity = {{typical_ns, 1097}, {typical_ns, 1097}};
+        return benchmark;
+    };
+    // As on an H100 whose host had other guests.
+    const results::Result result{
+        .device = results::Device{.crosses_pcie = true},
+        .benchmarks = {between_looks("gpu-host-latency", 1226), between_looks("upload-dma", 1480),
+                       between_looks("tail-latency", 1480)}};
+    EXPECT_THAT(names_with(result, "gpu_busy", Severity::unreliable), UnorderedElementsAre("tail-latency"));
+}
+
 TEST(BusyRules, OneIdleClockIsAWarningAndACardAtItsPowerLimitIsNotIdle) {
     EXPECT_THAT(names_with(shader_upload({}, {2400, 2500, 96, 1000}), "idle_clocks", Severity::warning),
                 UnorderedElementsAre("upload-shader"));

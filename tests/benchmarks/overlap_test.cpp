@@ -29,6 +29,13 @@ TEST(Overlap, FlowsThatWereReleasedTogetherButTookTurnsAreRejected) {
     EXPECT_THAT(rates_in_overlap({even_flow(0, 100), even_flow(1, 100)}, 1600), ::testing::IsEmpty());
 }
 
+TEST(Overlap, FlowsThatTookShortTurnsAreRejected) {
+    // Turns of three pieces on a link that carries 20. The pieces in the overlap would add up to more than that.
+    const FlowTimes first{0, {50, 50, 50, 200, 50, 50, 200, 50}, 1000};
+    const FlowTimes second{0, {200, 50, 50, 200, 50, 50, 150, 50}, 1000};
+    EXPECT_THAT(rates_in_overlap({first, second}, 800), ::testing::IsEmpty());
+}
+
 TEST(Overlap, ALateReleaseOrAnEarlyEndIsRejected) {
     EXPECT_THAT(rates_in_overlap({even_flow(0, 100), even_flow(500, 100)}, 1300), ::testing::IsEmpty());
     EXPECT_THAT(rates_in_overlap({even_flow(0, 100), even_flow(0, 30)}, 800), ::testing::IsEmpty());

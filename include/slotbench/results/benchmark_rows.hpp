@@ -49,7 +49,8 @@ GPU_BENCHMARK(measure_loaded_latency, "loaded-latency", "Latency under load",
     .page_order = 4,
     .at_a_glance = "that wait on a half-busy link")
 GPU_BENCHMARK(measure_tail_latency, "tail-latency", "Latency of single reads",
-    "p99 of single misses to host memory", "ns", lower, one_way, buffer_size, .floor_percent = 15, .page_order = 5)
+    "p99 of single misses to host memory", "ns", lower, one_way, buffer_size, .floor_percent = 15,
+    .busy_over_best_look = 1.15, .page_order = 5)
 GPU_BENCHMARK(measure_doorbell, "doorbell", "Round trip from CPU to GPU",
     "the median trip from CPU to GPU and back", "ns", lower, one_way, message_size, .floor_percent = 4, .page_order = 6,
     .runs = Runs::when_named)

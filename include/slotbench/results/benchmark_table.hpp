@@ -29,6 +29,7 @@ struct BenchmarkSpec {
     LinkUse link_use = LinkUse::one_way;
     Axis axis = Axis::message_size;
     double floor_percent = 5;          ///< how far the headline moves between two runs of one slot
+    double busy_over_best_look = 1.3;  ///< reads that much slower than the run's best show traffic that spoils it
     std::string_view control;          ///< the same work in VRAM
     std::string_view cpu_counterpart;  ///< the same transfer by the CPU
     Family family = Family::none;

@@ -19,7 +19,6 @@ using results::Severity;
 constexpr double busy_time_share = 0.3;  // a desktop takes about an eighth, and matrix work over half
 constexpr double noticed_time_share = 0.05;
 constexpr double busy_over_fastest = 1.5;  // 1.15 on an idle H100, and 3.2 beside uploads
-constexpr double busy_over_best_round = 1.3;
 
 /// What was seen, in words that are the same for the whole run, so that it is shown once. Empty if nothing was.
 struct Disturbance {
@@ -57,7 +56,8 @@ public:
             found.on_gpu =
                 fmt::format("Another program took up to {:.0f} % of the GPU's time", 100 * worst_lost_share_);
         }
-        const double limit_ns = std::min(busy_over_fastest * fastest_ns_, busy_over_best_round * best_typical_ns_);
+        const double limit_ns = std::min(busy_over_fastest * fastest_ns_,
+                                         results::spec_of(benchmark.name).busy_over_best_look * best_typical_ns_);
         if (often([&](const Activity& look) { return look.typical_load_ns > limit_ns; })) {
             found.on_link =
                 fmt::format("Other traffic was on the GPU's link: reads that can take {:.0f} ns took {:.0f}",

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::uint64_t pieces_per_flow = 8;
 constexpr std::uint64_t least_flow_bytes = 256 * KiB;
+constexpr double most_uneven = 1.5;
 constexpr double flow_ns = 10e6;  // submitting and waiting are then about a hundredth of a round
 
 gpu::Device& driver_of(const Flow& flow) {
@@ -55,6 +56,10 @@ std::vector<double> rates_in_overlap(const std::vector<FlowTimes>& flows, double
             before_ns += piece_ns;
         }
         if (counted_ns.empty() || 2 * counted_ns.size() < flow.pieces_ns.size()) {
+            return {};
+        }
+        // Flows on one engine take turns of a few pieces each. Which waits are then counted is chance.
+        if (flows.size() > 1 && std::ranges::max(counted_ns) > most_uneven * std::ranges::min(counted_ns)) {
             return {};
         }
         rates.push_back(flow.piece_bytes * static_cast<double>(counted_ns.size()) / sum_of(counted_ns));
@@ -217,14 +222,21 @@ bool FlowSet::resize(const Selection& flows) {
 
 void FlowSet::settle(const Selection& flows) {
     constexpr int most_rounds = 10;
-    for (const auto flow : flows) {  // they may have been sized alone, and now share a link
-        lanes_.at(flow).bytes = whole_pieces(std::max(least_flow_bytes, lanes_[flow].bytes / flows.size()));
-    }
-    for (int round = 0; round < most_rounds; ++round) {
+    size_for_equal_turns(flows);
+    bool settled = false;
+    for (int round = 0; round < most_rounds && !settled; ++round) {
         run_round(flows);
-        if (resize(flows)) {
-            return;
-        }
+        settled = resize(flows);
+    }
+    if (flows.size() == 1) {
+        lanes_[flows.front()].bytes_alone = lanes_[flows.front()].bytes;
+    }
+}
+
+void FlowSet::size_for_equal_turns(const Selection& flows) {
+    for (const auto flow : flows) {
+        auto& lane = lanes_.at(flow);
+        lane.bytes = whole_pieces(std::max(least_flow_bytes, lane.bytes_alone.value_or(lane.bytes) / flows.size()));
     }
 }
 

@@ -48,6 +48,8 @@ public:
 
     /// Runs rounds until the flows have their sizes.
     void settle(const Selection& flows);
+    /// Gives each flow its share of the size that it had alone. Settling starves one of two flows that take turns.
+    void size_for_equal_turns(const Selection& flows);
     /// Copies as images from now on if the driver can and that is faster. Returns whether it does.
     bool try_images(const Selection& flows);
     /// `meanwhile` is called once all have been started.
@@ -73,6 +75,7 @@ private:
         std::unique_ptr<gpu::Buffer> peer_view;
         std::uint32_t key;
         std::uint64_t bytes;
+        std::optional<std::uint64_t> bytes_alone;
         std::uint64_t filled_bytes = 0;
         std::uint64_t damaged_words = 0;
         double gb_per_s = 0;  ///< in the last round, for sizing the next
@@ -92,7 +95,8 @@ struct FlowTimes {
     double piece_bytes;
 };
 
-/// The rate of each flow while all were surely running. Empty if that leaves any with under half of its pieces.
+/// The rate of each flow while all were surely running. Empty if that leaves any with under half of its pieces, or
+/// with pieces of very different lengths.
 std::vector<double> rates_in_overlap(const std::vector<FlowTimes>& flows, double round_ns);
 
 double sum_of(const std::vector<double>& values);

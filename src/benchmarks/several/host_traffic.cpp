@@ -49,21 +49,21 @@ HostTraffic::Rates HostTraffic::measure(const Selection& gpus) {
     constexpr std::size_t most_rounds = 15;
     get_ready(gpus, gpus, name_);
     std::vector<std::vector<double>> kept;
-    std::vector<double> best_whole;
     for (std::size_t tried = 0; kept.size() < wanted_rounds && tried < most_rounds; ++tried) {
-        const auto round = flows_->run_round(gpus);
-        if (!round.overlapped_gb_per_s.empty()) {
-            kept.push_back(round.overlapped_gb_per_s);
+        if (auto rates = flows_->run_round(gpus).overlapped_gb_per_s; !rates.empty()) {
+            kept.push_back(std::move(rates));
         }
-        best_whole = sum_of(round.whole_gb_per_s) > sum_of(best_whole) ? round.whole_gb_per_s : best_whole;
+    }
+    const bool overlapped = kept.size() == wanted_rounds;
+    if (!overlapped) {
+        flows_->size_for_equal_turns(gpus);
+        kept.resize(wanted_rounds);
+        std::ranges::generate(kept, [&] { return flows_->run_round(gpus).whole_gb_per_s; });
     }
     require_undamaged(gpus);
-    if (2 * kept.size() < wanted_rounds) {
-        return {best_whole, gpus.size() == 1};
-    }
     // One round's rates, so that their sum is one that was seen.
     std::ranges::sort(kept, {}, sum_of);
-    return {kept[kept.size() / 2], true};
+    return {kept[kept.size() / 2], overlapped || gpus.size() == 1};
 }
 
 std::optional<double> HostTraffic::latency_ns(std::size_t gpu, const Selection& neighbours) {

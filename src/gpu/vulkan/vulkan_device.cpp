@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <future>
 
+#include "../cuda/driver_api.hpp"
 #include "queue.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/host/memory.hpp"
@@ -14,6 +16,10 @@ std::optional<int> node_of_new_pages() {
     const host::Pages page(4 * KiB);
     *page.words() = 1;
     return host::node_of_pages(page.words(), 4 * KiB);
+}
+
+bool wants_cuda_pages(const PhysicalDevice& physical, const DeviceOptions& options) {
+    return physical.has_nvidia_driver && physical.crosses_pcie && !options.host_memory_type && !options.write_combined;
 }
 
 class VulkanDevice : public Device {
@@ -48,9 +54,7 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<Buffer> allocate(Memory memory, std::uint64_t size_bytes) override {
-        const bool by_default = !options_.host_memory_type && !options_.write_combined;
-        if (memory == Memory::host_for_dma && by_default && device_.info().has_nvidia_driver && info().crosses_pcie &&
-            can_import()) {
+        if (memory == Memory::host_for_dma && wants_cuda_pages(device_.info(), options_) && can_import()) {
             try {
                 return import_cuda_pages(size_bytes);
             } catch (const OutOfMemory& refusal) {
@@ -136,6 +140,12 @@ private:
 
 std::unique_ptr<Device> open_vulkan_device(const DeviceInfo& info, const PhysicalDevice& physical,
                                            const DeviceOptions& options) {
+    // CUDA takes as long to start as the device to open, so the two go side by side. The trial import reports a
+    // failure.
+    const auto cuda_started =
+        options.copy_queues > 0 && wants_cuda_pages(physical, options) && physical.imports_cuda_pages
+            ? std::async(std::launch::async, cuda::start_driver)
+            : std::future<void>();
     return std::make_unique<VulkanDevice>(info, physical, options);
 }
 
