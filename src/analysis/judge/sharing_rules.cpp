@@ -100,7 +100,8 @@ void judge_all_at_once(const SharedLink& all, MachineCheck& check) {
     const double up_due = sum_that_links_allow(check, all, &SharedLink::alone_gb_per_s, &SharedLink::together_gb_per_s);
     const double down_due =
         sum_that_links_allow(check, all, &SharedLink::download_alone_gb_per_s, &SharedLink::download_together_gb_per_s);
-    const auto seen = fmt::format("All {} at once move {}{} GB/s up and {} down", all.gpus.size(),
+    const auto seen = fmt::format("{} at once move {}{} GB/s up and {} down",
+                                  all.gpus.size() == 2 ? "Both" : fmt::format("All {}", all.gpus.size()),
                                   all.overlapped ? "" : "at least ", rate_digits(up), rate_digits(down));
     if (all.overlapped && (up < held_back * up_due || down < held_back * down_due)) {
         check.warnings.push_back({"host_limited", fmt::format("{}, where their links allow {} and {}: the host is the "
