@@ -27,6 +27,9 @@ Answer hits_are_held_down(const Pool& pool, const Figure& host, const Figure& vr
     if (host.value < least_share_of_vram * vram.value) {
         return shows_cache_hits(pool) ? Answer::yes : Answer::unsure;
     }
+    if (host_caching(pool, true) == Answer::partly) {  // as with CUDA's memory, which bypasses L2
+        return Answer::no;
+    }
     const double in_l2 = host.entry().l2_plateau_gb_per_s.value_or(0);
     return in_l2 > 0 && in_l2 < least_share_of_vram * vram.entry().l2_plateau_gb_per_s.value_or(0) ? Answer::partly
                                                                                                    : Answer::no;

@@ -46,8 +46,10 @@ std::string short_card_name(std::string_view name) {
     for (const std::string_view brand : {"NVIDIA ", "GeForce ", "AMD ", "Radeon ", "Intel(R) "}) {
         name.remove_prefix(name.starts_with(brand) ? brand.size() : 0);
     }
-    const auto fits = [](std::string_view text) { return display_width(text) <= 18; };
-    return fmt::format("{:.18}", wrap_words(printable(name.substr(0, name.find(" ("))), fits).front());
+    // A cut is marked, or an RTX 3060 Ti would pass for another card.
+    const auto whole = printable(name.substr(0, name.find(" (")));
+    const auto fits = [](std::string_view text) { return display_width(text) < 21; };
+    return display_width(whole) <= 21 ? whole : fmt::format("{:.20}…", wrap_words(whole, fits).front());
 }
 
 std::string wired_to(const results::Slot& slot) {

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from comparing import PUBLISHED, compare, document, words
-from made_up_results import entry, fleet, full, minimal, net, point, save, save_all
+from made_up_results import cache_curve, entry, fleet, full, minimal, net, point, save, save_all
 
 
 def test_the_published_boards_give_their_authors_figures():
@@ -108,6 +108,16 @@ def test_a_warning_that_many_benchmarks_share_is_told_once(tmp_path):
     busy = [{"code": "busy", "message": "Other work ran."}]
     text = words(save(tmp_path / "one.json", minimal(benchmarks=[entry(name, 5, warnings=busy) for name in "abc"])))
     assert text.count("Warning") == 1 and "Warning: a, b, c: Other work ran." in text
+
+
+def test_memory_that_bypasses_l2_is_not_said_to_be_held_down_there(tmp_path):
+    """As through CUDA on an H100."""
+    hits = [entry(f"gpu-{memory}-bandwidth", 32000, "GB/s", l2_plateau_gb_per_s=l2)
+            for memory, l2 in (("host", 73), ("vram", 8227))]
+    curves = [entry("gpu-host-latency", 1231, points=cache_curve(20, 1233, 1240)),
+              entry("gpu-vram-latency", 350, points=cache_curve(20, 145, 347))]
+    said = words(save(tmp_path / "one.json", minimal(benchmarks=hits + curves)))
+    assert "far less of it than of VRAM" in said and "held down" not in said
 
 
 def test_slow_hits_in_l2_are_found_behind_a_fast_headline(tmp_path):

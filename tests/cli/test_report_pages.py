@@ -5,7 +5,7 @@ import re
 import pytest
 
 from comparing import report
-from made_up_results import entry, fleet, save_all
+from made_up_results import entry, fleet, full, save, save_all
 from simulating import gpus_of, server, simulate
 from test_report import HOSTILE, Page
 
@@ -25,6 +25,15 @@ def test_a_check_leads_with_its_verdict_and_shows_every_gpu_and_pair(checked):
              "Alone and together", "Machine facts\nMachine facts")
     places = [text.index(part) for part in parts]
     assert places == sorted(places) and "0000:08:00.0" in text and "GPU to GPU" in text
+
+
+def test_a_long_name_is_cut_visibly_and_keeps_its_end_in_a_chart(tmp_path):
+    machine = server(1, name="NVIDIA RTX PRO 6000 Blackwell Workstation Edition")
+    screen = simulate(tmp_path, machine, "check", "--quick", "--output", "check.json").stdout
+    assert "RTX PRO 6000…" in screen
+    for label in ("ü" * 200 + " top", "板" * 200 + " top"):
+        drawn = report(save(tmp_path / "run.json", full(label)), "--format", "svg", "--chart", "tail-latency")
+        assert re.search(r"…[^<]* top: median 650, p99 \d+", drawn)
 
 
 def test_a_check_is_a_forum_post_whose_names_stay_text(checked):

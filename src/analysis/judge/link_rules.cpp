@@ -200,7 +200,7 @@ void judge_link(const PathLink& link, bool is_own, const Result& result, const L
             !cause.empty() ? cause
                            : "The BIOS or a power setting may hold it there on purpose: look at the slot's PCIe "
                              "generation in the BIOS.",
-            !cause.empty() ? cause : "Look at the slot's PCIe generation in the BIOS, and replace any riser.");
+            !cause.empty() ? cause : "Look at the slot's PCIe generation in the BIOS. A riser may be too poor for it.");
     }
     if ((!link.best.width && is_known_below(link.load.width, link.device_max.width)) ||
         (!link.best.speed_gts && is_known_below(link.load.speed_gts, link.device_max.speed_gts))) {

@@ -44,14 +44,14 @@ std::string fitted(std::string_view text, double width, double font_px) {
     if (text_width(safe, font_px) <= width) {
         return safe;
     }
-    std::size_t length = 0;
-    for (double used = 1; length < safe.size(); ++length) {
-        used += byte_width(safe[length]);
-        if (used * font_px > width) {
-            break;
-        }
-    }
-    return safe.substr(0, length) + "…";
+    // The middle gives way, since a label's end names the slot or holds a figure.
+    const auto end_of_half = [&](auto first, auto last) {
+        double ems = 0.5;
+        return std::find_if(first, last, [&](char c) { return (ems += byte_width(c)) * font_px > width / 2; });
+    };
+    const auto tail = std::find_if(end_of_half(safe.rbegin(), safe.rend()).base(), safe.end(),
+                                   [](char c) { return byte_width(c) > 0; });
+    return std::string(safe.begin(), end_of_half(safe.begin(), safe.end())) + "…" + std::string(tail, safe.end());
 }
 
 void Drawing::begin_group(std::string_view classes, std::string_view tip) {
