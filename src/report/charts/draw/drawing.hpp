@@ -57,7 +57,7 @@ private:
 /// A generous guess, since the reader's font is unknown.
 double text_width(std::string_view text, double font_px = 13);
 
-/// The text, cut short with an ellipsis if it is wider.
+/// The text, with an ellipsis for its middle if it is wider.
 std::string fitted(std::string_view text, double width, double font_px = 13);
 
 }  // namespace slotbench::report
