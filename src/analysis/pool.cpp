@@ -169,7 +169,7 @@ bool Figure::lower_is_better() const {
 }
 
 double Figure::floor() const {
-    constexpr double quick_floor_percent = 0.65;  // of twelve quick runs on an H100
+    constexpr double quick_floor_percent = 1.5;  // their spread on an H100 whose host had busy guests
     const bool quick = std::ranges::any_of(runs, [](const Run* run) { return run->result.options.quick; });
     return std::max(spec().floor_percent, quick ? quick_floor_percent : 0) / 100;
 }

@@ -8,7 +8,7 @@ GPU_BENCHMARK(measure_gpu_latency, "gpu-host-latency", "GPU latency to host memo
 GPU_BENCHMARK(measure_gpu_latency, "gpu-vram-latency", "GPU latency to VRAM",
     "the same read from VRAM, as the control", "ns", lower, none, buffer_size, .floor_percent = 0.5, .page_order = 17)
 GPU_BENCHMARK(measure_cpu_vram_latency, "cpu-vram-latency", "CPU latency to VRAM",
-    "an uncached CPU read of VRAM, at 4 KiB", "ns", lower, one_way, buffer_size, .floor_percent = 1.5, .page_order = 15,
+    "an uncached CPU read of VRAM, at 4 KiB", "ns", lower, one_way, buffer_size, .floor_percent = 3, .page_order = 15,
     .second_round = true)
 GPU_BENCHMARK(measure_cpu_host_latency, "cpu-host-latency", "CPU latency to host memory",
     "a CPU read of DRAM, as the floor", "ns", lower, none, buffer_size, .floor_percent = 4, .page_order = 16,
@@ -40,8 +40,7 @@ GPU_BENCHMARK(measure_cpu_copy, "download-cpu", "Download by the CPU",
     "64 MiB messages from VRAM by one CPU core", "GB/s", higher, one_way, message_size, .family = Family::download,
     .page_order = 12)
 GPU_BENCHMARK(measure_duplex_dma, "duplex-dma", "Both directions at once",
-    "copies in both directions at once, summed", "GB/s", higher, both_ways, message_size, .floor_percent = 8,
-    .page_order = 13,
+    "copies in both directions at once, summed", "GB/s", higher, both_ways, message_size, .page_order = 13,
     .copy_queues = 3,
     .at_a_glance = "both ways at once, summed", .second_round = true)
 GPU_BENCHMARK(measure_loaded_latency, "loaded-latency", "Latency under load",

@@ -124,7 +124,9 @@ results::Point CopyTimer::measure_size(const CopyMethod& method, std::uint64_t s
 }
 
 results::Point CopyTimer::measure_headline(const CopyMethod& method) {
-    return measure_size(method, headline_message_bytes, headline_effort, 5e6);
+    // On the fastest links a short burst is one message, whose start costs half a per cent.
+    const bool coarse = session_->options.precision_percent >= 2;
+    return measure_size(method, headline_message_bytes, headline_effort, coarse ? 2.5e6 : 5e6);
 }
 
 std::vector<double> CopyTimer::best_rates(const std::vector<CopyMethod>& methods) {
