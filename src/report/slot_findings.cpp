@@ -87,8 +87,10 @@ Finding upload_finding(const analysis::Pool& pool, const analysis::Figure& best)
     const auto path = analysis::expected_gb_per_s(ceiling);
     if (path) {
         statement += fmt::format("; a healthy {} link takes about {}", format_link(ceiling), time_per_gib(*path));
-        evidence += fmt::format(", {} of the {} GB/s that such a link carries after packet headers",
-                                format_percent(best.value / *path), format_value(*path));
+        evidence += best.value >= *path
+                        ? ", which is about all that such a link carries after packet headers"
+                        : fmt::format(", {} of the {} GB/s that such a link carries after packet headers",
+                                      format_percent(best.value / *path), format_value(*path));
     }
     const auto card_link = slot.link.card_max;
     if (const double card = analysis::expected_gb_per_s(card_link).value_or(0); card > path.value_or(0)) {

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from comparing import PUBLISHED, compare, document, words
+from harness import ROOT
 from made_up_results import cache_curve, entry, fleet, full, minimal, net, point, save, save_all
 
 
@@ -108,6 +109,11 @@ def test_a_warning_that_many_benchmarks_share_is_told_once(tmp_path):
     busy = [{"code": "busy", "message": "Other work ran."}]
     text = words(save(tmp_path / "one.json", minimal(benchmarks=[entry(name, 5, warnings=busy) for name in "abc"])))
     assert text.count("Warning") == 1 and "Warning: a, b, c: Other work ran." in text
+
+
+def test_an_upload_above_the_estimate_is_not_given_as_over_100_percent():
+    said = words(ROOT / "results/h100-in-a-virtual-machine/vulkan.json")
+    assert "55.32 GB/s, which is about all that such a link carries" in said
 
 
 def test_memory_that_bypasses_l2_is_not_said_to_be_held_down_there(tmp_path):
