@@ -8,6 +8,8 @@ elseif(SLOTBENCH_STATIC_RUNTIME AND NOT SLOTBENCH_SANITIZE)
     include(CheckLinkerFlag)
     check_linker_flag(CXX "-static-libstdc++;-static-libgcc" SLOTBENCH_HAS_STATIC_RUNTIME)
     if(SLOTBENCH_HAS_STATIC_RUNTIME)
+        # GCC 16 links C programs with this, so CMake would add it for volk, and bring the shared libgcc back.
+        list(REMOVE_ITEM CMAKE_C_IMPLICIT_LINK_LIBRARIES gcc_s_asneeded)
         target_link_options(slotbench_settings INTERFACE
             "$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-static-libstdc++;-static-libgcc>")
     else()
