@@ -95,7 +95,7 @@ def glibc_2_28(processor):
 def check_without_a_gpu(launcher, program, folder):
     assert "PATH)" not in output_of("readelf", "--dynamic", program), "it names a folder of the machine that built it"
     assert "+569.7 ns" in output_of(*launcher, program, "compare", ROOT / "results/published", cwd=folder)
-    output_of(*launcher, program, "net", "run", "net-round-trip", "--quick", "--output", "net.json", cwd=folder)
+    output_of(*launcher, program, "net", "run", "--quick", "--output", "net.json", cwd=folder)
     assert benchmark(load_result(folder / "net.json"), "net-round-trip")["headline"]["value"] > 0
 
 
