@@ -38,12 +38,17 @@ void Submission::start() {
     running_ = stopwatch;
 }
 
-StepTimes Submission::wait() {
-    const auto stopwatch = std::exchange(running_, std::nullopt).value();
+void Submission::wait_untimed() {
+    running_.reset();
     queue_->finish();
-    const auto waited = stopwatch.elapsed();
     queue_->since_last_work_ = Stopwatch(*queue_->clock_);
-    queue_->longest_submission = std::max(queue_->longest_submission, waited);
+}
+
+StepTimes Submission::wait() {
+    const auto stopwatch = running_.value();
+    wait_untimed();
+    const auto waited = stopwatch.elapsed();
+    queue_->longest_submission_ = std::max(queue_->longest_submission_, waited);
     if (times_.steps.empty()) {
         return {};
     }

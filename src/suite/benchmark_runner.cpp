@@ -20,6 +20,14 @@ results::Benchmark without_figures(const BenchmarkSpec& spec, std::optional<Fail
     return benchmark;
 }
 
+host::Seconds take_longest_submission(gpu::Device& device) {
+    host::Seconds longest{};
+    for (auto* queue : device.all_queues()) {
+        longest = std::max(longest, queue->take_longest_submission());
+    }
+    return longest;
+}
+
 }  // namespace
 
 std::optional<results::Benchmark> BenchmarkRunner::run(const BenchmarkSpec& spec, Turn turn) {
@@ -99,9 +107,7 @@ void BenchmarkRunner::measure(const BenchmarkSpec& spec, Turn turn, results::Ben
     session_->sampler.turn = turn;
     session_->sampler.gpu_clocks.reset();
     session_->sampler.link_log = {};
-    for (auto* queue : device.all_queues()) {
-        queue->longest_submission = {};
-    }
+    take_longest_submission(device);  // that of earlier work
     // Each queue doubts its clock only a few times, so this ends.
     for (bool done = false; !done;) {
         try {
@@ -122,8 +128,7 @@ void BenchmarkRunner::measure(const BenchmarkSpec& spec, Turn turn, results::Ben
     }
     benchmark.gpu_clocks = session_->sampler.gpu_clocks;
     benchmark.duration_s = results::rounded(stopwatch.elapsed().count());
-    const auto longest = std::ranges::max(device.all_queues(), {}, &gpu::Queue::longest_submission)->longest_submission;
-    if (longest.count() > 0) {
+    if (const auto longest = take_longest_submission(device); longest.count() > 0) {
         benchmark.longest_submission_ms = results::rounded(1e3 * longest.count());
     }
 }

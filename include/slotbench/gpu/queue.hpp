@@ -32,6 +32,9 @@ public:
     void start();
     /// Empty unless the GPU timed the steps. Throws DeviceLost or ClockChanged.
     StepTimes wait();
+    /// For work whose time is of no interest, and that the host may have outlasted. It is left out of the queue's
+    /// longest submission. Throws as wait() does.
+    void wait_untimed();
 
 private:
     friend Queue;
@@ -67,8 +70,8 @@ public:
     [[nodiscard]] bool uses_timestamps() const { return uses_timestamps_; }
     [[nodiscard]] bool timestamps_may_lag() const { return lag_.suspected(); }
     [[nodiscard]] host::Seconds idle_for() const { return since_last_work_.elapsed(); }
-
-    host::Seconds longest_submission{};  ///< from start to the end of the wait; its reader may set it back
+    /// From a start to the end of its wait, among the submissions since the last call.
+    host::Seconds take_longest_submission() { return std::exchange(longest_submission_, host::Seconds{}); }
 
 protected:
     Queue(const Clock& clock, results::QueueUse use, bool has_timestamps)
@@ -91,6 +94,7 @@ private:
     int empty_steps_forgiven_ = 0;
     ClockLag lag_;
     Stopwatch since_last_work_;
+    host::Seconds longest_submission_{};
 };
 
 }  // namespace slotbench::gpu

@@ -36,12 +36,9 @@ void WarmUp::spin_beside(double length_ns, const std::function<void()>& meanwhil
     const auto loads = whole_rounds(static_cast<std::uint64_t>(std::min(length_ns, longest_ns) / hit_ns_));
     auto spin = device_->compute().prepare(
         {chaser_.step("keep awake", {.chain = plain_chain(4, 4, false, 0), .loads = loads})});
-    const auto longest_before = device_->compute().longest_submission;
     spin.start();
     meanwhile();
-    spin.wait();
-    // That wait included the CPU's work, and tells nothing of how long the GPU was held.
-    device_->compute().longest_submission = longest_before;
+    spin.wait_untimed();
 }
 
 void WarmUp::look() {
