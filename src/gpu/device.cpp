@@ -11,7 +11,7 @@
 namespace slotbench::gpu {
 namespace {
 
-std::atomic<int> unfinished_openings = 0;
+std::atomic<bool> opener_left_behind = false;
 
 }  // namespace
 
@@ -27,10 +27,12 @@ std::unique_ptr<Device> open_device(const DeviceInfo& info, const DeviceOptions&
     auto device = open.get_future();
     std::thread opener(std::move(open));
     const auto patience = info.owner->patience_to_open();
-    for (const host::Stopwatch stopwatch; device.wait_for(host::Seconds(0.5)) == std::future_status::timeout;) {
-        if (stopwatch.elapsed() > patience || host::stop_request()) {
+    // Time is counted a moment at a time, so that a job that was suspended does not take its driver for hung.
+    constexpr host::Seconds moment{0.5};
+    for (auto waited = moment; device.wait_for(moment) == std::future_status::timeout; waited += moment) {
+        if (waited >= patience || host::stop_request()) {
             opener.detach();
-            ++unfinished_openings;
+            opener_left_behind = true;
             host::throw_if_stopped();
             throw DeviceLost(fmt::format("the driver did not open {} in {:g} s. The system's log may say why.",
                                          info.name, patience.count()));
@@ -41,7 +43,7 @@ std::unique_ptr<Device> open_device(const DeviceInfo& info, const DeviceOptions&
 }
 
 bool a_driver_is_stuck() {
-    return unfinished_openings != 0;
+    return opener_left_behind;
 }
 
 }  // namespace slotbench::gpu
