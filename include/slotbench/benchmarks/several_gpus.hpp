@@ -39,8 +39,8 @@ void wake(const std::vector<OpenGpu*>& gpus, std::string_view benchmark);
 /// Data came back changed on the way between the host and one of several GPUs.
 class DataDamaged : public Error {
 public:
-    DataDamaged(std::size_t position, std::uint64_t words)
-        : Error(ExitCode::failed, std::to_string(words) + " words came back changed"), gpu(position) {}
+    DataDamaged(std::size_t position, const std::string& what_was_seen)
+        : Error(ExitCode::failed, what_was_seen), gpu(position) {}
     std::size_t gpu;
 };
 
@@ -63,6 +63,7 @@ public:
     /// Throws DataDamaged.
     Rates measure(const Selection& gpus);
     /// Of a load from host memory while the neighbours, if any, copy. Nothing if their copies never outlasted a walk.
+    /// Throws DataDamaged.
     std::optional<double> latency_ns(std::size_t gpu, const Selection& neighbours);
 
 private:

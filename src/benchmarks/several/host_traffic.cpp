@@ -39,7 +39,7 @@ void HostTraffic::get_ready(const Selection& gpus, const Selection& copying, std
 void HostTraffic::require_undamaged(const Selection& gpus) const {
     for (const auto gpu : gpus) {
         if (const auto words = flows_->damaged_words({gpu}); words != 0) {
-            throw DataDamaged(gpu, words);
+            throw DataDamaged(gpu, std::to_string(words) + " words came back changed");
         }
     }
 }
@@ -86,7 +86,13 @@ std::optional<double> HostTraffic::latency_ns(std::size_t gpu, const Selection& 
         write_chain_and_flush(buffer->words(), chain);
         gpus_[gpu]->upload_rate();  // its own walks are too light to keep it awake
         std::vector<double> taken;
-        const auto walk = [&] { taken = chase.walk(chain); };
+        const auto walk = [&] {
+            try {
+                taken = chase.walk(chain);
+            } catch (const gpu::WrongData&) {
+                throw DataDamaged(gpu, "loads from host memory gave wrong words");
+            }
+        };
         if (neighbours.empty()) {
             walk();
         } else if (!flows_->run_round(neighbours, walk).outlasted_meanwhile) {
