@@ -20,7 +20,7 @@ public:
 
     /// Times one short upload.
     double upload_rate();
-    /// Whether it still takes work.
+    /// False once it is lost. A driver that refuses the work has answered. Throws only Stopped.
     bool answers();
 
     std::optional<host::NumaNode> node;

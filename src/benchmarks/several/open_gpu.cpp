@@ -34,6 +34,10 @@ bool OpenGpu::answers() {
         return true;
     } catch (const gpu::DeviceLost&) {
         return false;
+    } catch (const Stopped&) {
+        throw;
+    } catch (const Error&) {
+        return true;
     }
 }
 
