@@ -24,7 +24,7 @@ Request request_for_one_card(std::optional<double> soak_s) {
     request.plan.benchmarks = select_benchmarks(
         {analysis::checked_latency, analysis::checked_upload, analysis::checked_download}, soak_s.has_value());
     request.plan.options.quick = true;
-    request.plan.options.precision_percent = 2;  // the finest of the limits is 15 %
+    request.plan.options.precision_percent = benchmarks::coarse_precision_percent;
     request.plan.options.soak_s = soak_s;
     request.plan.seed = std::random_device{}();
     return request;

@@ -8,6 +8,8 @@
 namespace slotbench::benchmarks {
 
 inline constexpr double default_precision_percent = 0.5;
+/// Enough for a verdict, whose finest limit is 15 %. From here up, copies are timed in shorter bursts.
+inline constexpr double coarse_precision_percent = 2;
 
 /// Who does the work that is timed.
 enum class Worker { gpu, cpu_over_link, cpu_alone };

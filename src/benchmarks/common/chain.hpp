@@ -12,7 +12,12 @@ using shared::Chain;
 /// A chain over the first `size_bytes` of a buffer. Throws Unsupported if that is less than one stride.
 Chain plain_chain(std::uint64_t size_bytes, std::uint32_t stride_bytes, bool shuffled, std::uint32_t key);
 
-/// The same, as the user chose it for a latency curve.
+/// A chain of one element, word 0, which leads to itself.
+inline Chain self_loop_chain() {
+    return plain_chain(4, 4, false, 0);
+}
+
+/// A plain chain as the user chose it for a latency curve.
 inline Chain curve_chain(std::uint64_t size_bytes, const results::Options& options, std::uint32_t key) {
     return plain_chain(size_bytes, options.stride_bytes.value(), options.order == results::ChainOrder::random, key);
 }

@@ -6,6 +6,8 @@
 
 namespace slotbench::benchmarks {
 
+inline constexpr std::string_view page_tables_step = "page tables";
+
 struct Walk {
     Chain chain;
     std::uint64_t start_position = 0;

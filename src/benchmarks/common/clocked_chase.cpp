@@ -30,7 +30,7 @@ ClockedChase::ClockedChase(gpu::Device& device, MissChains& chains) : chains_(&c
         allocate(device, Memory::host_readback, sizeof(std::uint32_t) * 2 * most_chains * shared::most_clock_readings);
     device.load_kernel(shared::TailArguments{}, with_loads);
     // A chain of one element ends where it starts, which is what a walk without loads reports.
-    chains.chaser().time({step("idle loop", {plain_chain(4, 4, false, 0), 0, chains.long_loads()}, 0, without_loads)});
+    chains.chaser().time({step("idle loop", {self_loop_chain(), 0, chains.long_loads()}, 0, without_loads)});
     own_cost_ticks_ = stats::estimate(ticks_of(0, chains.long_loads())).value;
 }
 

@@ -125,7 +125,7 @@ results::Point CopyTimer::measure_size(const CopyMethod& method, std::uint64_t s
 
 results::Point CopyTimer::measure_headline(const CopyMethod& method) {
     // On the fastest links a short burst is one message, whose start costs half a per cent.
-    const bool coarse = session_->options.precision_percent >= 2;
+    const bool coarse = session_->options.precision_percent >= coarse_precision_percent;
     return measure_size(method, headline_message_bytes, headline_effort, coarse ? 2.5e6 : 5e6);
 }
 

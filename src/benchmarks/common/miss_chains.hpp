@@ -6,13 +6,13 @@
 
 namespace slotbench::benchmarks {
 
-inline constexpr std::string_view page_tables_step = "page tables";
-
 /// A supply of chains on which every load is a miss: each is newly written, out of every cache, and walked once.
 class MissChains {
 public:
+    static constexpr std::uint64_t usual_most_loads = 8192;
+
     /// Also finds how long a walk has to be.
-    MissChains(Session& session, Memory memory, std::uint64_t most_loads = 8192);
+    MissChains(Session& session, Memory memory, std::uint64_t most_loads = usual_most_loads);
 
     [[nodiscard]] const gpu::Buffer& buffer() const { return *buffer_; }
     Chaser& chaser() { return chaser_; }

@@ -33,7 +33,7 @@ double lost_time_share(const gpu::StepTimes& times) {
 MissTimer::MissTimer(Session& session, Memory memory)
     : session_(&session),
       crosses_link_(memory == Memory::host && session.info().crosses_pcie),
-      chains_(session, memory, crosses_link_ ? ClockedChase::most_loads : 8192),
+      chains_(session, memory, crosses_link_ ? ClockedChase::most_loads : MissChains::usual_most_loads),
       batch_(static_cast<std::uint64_t>(std::min(16.0, 10e6 / chains_.long_walk_ns()))) {
     // That kernel has vector loads only.
     if (crosses_link_ && session.options.loads == results::LoadKind::vector &&

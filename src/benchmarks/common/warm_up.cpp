@@ -20,7 +20,7 @@ WarmUp::WarmUp(gpu::Device& device, results::LoadKind loads, const Hooks& hooks)
 
 double WarmUp::work() {
     gpu::Steps steps(copies_, {"warm-up copy", {gpu::Copy{host_.get(), vram_.get(), MiB}}});
-    steps.push_back(chaser_.step("warm-up chase", {.chain = plain_chain(4, 4, false, 0), .loads = 4096}));
+    steps.push_back(chaser_.step("warm-up chase", {.chain = self_loop_chain(), .loads = 4096}));
     const auto times = chaser_.time(steps);
     const auto copies_ns = times.all("warm-up copy");
 
@@ -34,8 +34,7 @@ double WarmUp::work() {
 void WarmUp::spin_beside(double length_ns, const std::function<void()>& meanwhile) {
     constexpr double longest_ns = 20e6;
     const auto loads = whole_rounds(static_cast<std::uint64_t>(std::min(length_ns, longest_ns) / hit_ns_));
-    auto spin = device_->compute().prepare(
-        {chaser_.step("keep awake", {.chain = plain_chain(4, 4, false, 0), .loads = loads})});
+    auto spin = device_->compute().prepare({chaser_.step("keep awake", {.chain = self_loop_chain(), .loads = loads})});
     spin.start();
     meanwhile();
     spin.wait_untimed();

@@ -35,7 +35,7 @@ public:
     std::vector<double> walk(const Chain& chain) {
         const auto core = chaser_.next_workgroup();
         return ns_per_unit(
-            chaser_.time({chaser_.step("page tables", {chain, 0, 0, shared::warm_page_tables, core}),
+            chaser_.time({chaser_.step(page_tables_step, {chain, 0, 0, shared::warm_page_tables, core}),
                           chaser_.step(short_step, {chain, 0, short_loads, shared::warm_nothing, core}),
                           chaser_.step(long_step, {chain, short_loads, long_loads, shared::warm_nothing, core})}),
             long_loads - short_loads);
