@@ -20,21 +20,23 @@ bool is_kept_for_a_guest(const std::optional<std::string>& driver) {
 
 /// A card that has its kernel driver, and that no API offers, has failed or merely lacks a library. Only the kernel
 /// driver's own word can tell which, and NVIDIA's and AMD's answer for any card that lives.
-bool is_known_dead(const Machine& machine, const std::string& address, const std::string& driver) {
+bool is_known_dead(const Machine& machine, const std::string& address, const std::string& driver,
+                   const host::GpuMonitor& monitor) {
     const bool nvidia = driver == "nvidia" || driver == "nvlddmkm";
     const bool can_be_asked = machine.simulated || driver == "amdgpu" || (nvidia && host::has_nvml());
-    return can_be_asked && !machine.bus->is_asleep(address) && !machine.bus->monitor(address)->utilization_percent();
+    return can_be_asked && !machine.bus->is_asleep(address) && !monitor.utilization_percent();
 }
 
-Access access_to(const Machine& machine, const std::string& address, const host::PciFacts& facts, bool twin_works) {
+Access access_to(const Machine& machine, const std::string& address, const host::PciFacts& facts,
+                 const host::GpuMonitor& monitor, bool twin_works) {
     if (is_kept_for_a_guest(facts.driver)) {
         return Access::unusable;
     }
     if (facts.withheld) {
         return Access::withheld;
     }
-    return twin_works || !facts.driver || is_known_dead(machine, address, *facts.driver) ? Access::dead
-                                                                                         : Access::unusable;
+    return twin_works || !facts.driver || is_known_dead(machine, address, *facts.driver, monitor) ? Access::dead
+                                                                                                  : Access::unusable;
 }
 
 std::string what_software_is_missing(const Machine& machine, const std::string& driver) {
@@ -91,8 +93,9 @@ Card card_not_offered(const Machine& machine, const results::PciDevice& gpu) {
     const bool twin_works = twin != machine.devices.end();
     Card card{{{twin_works ? twin->name : "GPU " + gpu.id, results::DeviceType::discrete, gpu.id, gpu.address}}};
     card.crosses_pcie = true;
-    card.access = access_to(machine, gpu.address, facts, twin_works);
-    const auto identity = machine.bus->monitor(gpu.address)->identity();
+    const auto monitor = machine.bus->monitor(gpu.address);
+    card.access = access_to(machine, gpu.address, facts, *monitor, twin_works);
+    const auto identity = monitor->identity();
     card.uuid = identity.uuid;
     card.gpu_uuid = to_lower(card.uuid.value_or("GPU-").substr(4));
     const bool nvidia = card.is_made_by("10de");
@@ -192,8 +195,7 @@ void number_cards(Machine& machine) {
     }
     for (auto& device : machine.devices) {
         const auto card = std::ranges::find_if(cards, [&](const Card& each) {
-            return each.owner ? each.index == device.index || (device.address && each.address == device.address)
-                              : false;
+            return each.owner && (each.index == device.index || (device.address && each.address == device.address));
         });
         device.gpu_index = card != cards.end() ? card->gpu_index : std::nullopt;
     }

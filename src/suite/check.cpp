@@ -109,8 +109,11 @@ std::vector<results::PciDevice> read_cpu_slots(const Machine& machine, const Mac
     const auto is_cpu_port = [](const results::PciDevice* port) {
         return port != nullptr && !port->parent && topology::look_up_id(port->id).role == topology::Role::cpu_port;
     };
+    if (std::ranges::none_of(check.gpus, is_held_back)) {
+        return {};
+    }
     std::vector<results::PciDevice> found;
-    for (auto device : std::ranges::any_of(check.gpus, is_held_back) ? machine.tree.devices : found) {
+    for (auto device : machine.tree.devices) {
         if (is_cpu_port(&device) || is_cpu_port(machine.tree.find(device.parent.value_or("")))) {
             if (!machine.bus->is_asleep(device.address) || !device.parent) {
                 machine.bus->read_links(device);
