@@ -6,6 +6,7 @@
 
 #include "slotbench/base/error.hpp"
 #include "slotbench/base/text.hpp"
+#include "slotbench/host/machine_primitives.hpp"
 
 namespace slotbench::host {
 namespace {
@@ -65,15 +66,13 @@ void place_term(const EventName::Term& term, const Path& pmu, EncodedEvent& enco
 
 std::vector<Path> pmus_named(const std::string& name, const Path& sysfs) {
     std::vector<Path> pmus;
-    std::error_code error;
-    for (const auto& entry : std::filesystem::directory_iterator(sysfs / "bus/event_source/devices", error)) {
-        const auto found = path_text(entry.path().filename());
+    for (const auto& entry : entries_of(sysfs / "bus/event_source/devices")) {
+        const auto found = path_text(entry.filename());
         if (found == name ||
             (found.starts_with(name + "_") && parse_integer<unsigned>(found.substr(name.size() + 1)))) {
-            pmus.push_back(entry.path());
+            pmus.push_back(entry);
         }
     }
-    std::ranges::sort(pmus);
     return pmus;
 }
 
@@ -105,7 +104,7 @@ EventName parse_event_name(std::string_view text) {
 std::vector<EncodedEvent> encode_event(const EventName& event, const Path& sysfs) {
     std::vector<EncodedEvent> events;
     for (const auto& pmu : pmus_named(event.pmu, sysfs)) {
-        if (const auto type = parse_integer<std::uint32_t>(read_attribute(pmu / "type").value_or(""))) {
+        if (const auto type = read_decimal<std::uint32_t>(pmu / "type")) {
             EncodedEvent encoded{*type, {}, numbers_in_ranges(read_attribute(pmu / "cpumask").value_or(""))};
             for (const auto& term : event.terms) {
                 place_term(term, pmu, encoded);

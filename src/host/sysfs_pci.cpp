@@ -112,12 +112,9 @@ std::optional<std::uint64_t> read_error_total(const Path& file) {
 
 /// The files of /dev through which a program reaches this GPU. None where the driver does not say.
 std::vector<Path> device_files_of(const Path& folder, const Path& proc) {
-    const auto text = read_attribute(proc / "driver/nvidia/gpus" / folder.filename() / "information").value_or("");
-    for (const auto line : split(text, '\n')) {
-        if (const auto minor = parse_integer<int>(trim(line.substr(line.find(':') + 1)));
-            minor && line.starts_with("Device Minor")) {
-            return {fmt::format("nvidia{}", *minor)};
-        }
+    const auto information = proc / "driver/nvidia/gpus" / folder.filename() / "information";
+    if (const auto minor = parse_integer<int>(read_keyed_value(information, "Device Minor", ':').value_or(""))) {
+        return {fmt::format("nvidia{}", *minor)};
     }
     std::vector<Path> files;
     for (const auto& node : entries_of(folder / "drm")) {

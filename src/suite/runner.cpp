@@ -152,9 +152,8 @@ void run_plan(const Plan& plan, const gpu::DeviceInfo& device, const std::option
         result.options.probe_event = host::known_probe_event(host::running_cpu_model()).value_or("");
     }
     // Bound first, so that the driver's threads and allocations follow.
-    std::optional<host::NumaBinding> binding;
-    if (node) {
-        binding.emplace(*node);
+    const auto binding = host::bind_to(node);
+    if (node && binding) {
         result.options.numa_node =
             binding->cpus_bound() || binding->memory_bound() ? std::optional(node->id) : std::nullopt;
     }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "slotbench/host/affinity.hpp"
@@ -39,6 +40,14 @@ private:
     bool cpus_bound_ = false;
     bool memory_bound_ = false;
 };
+
+/// Binds to the node, if there is one.
+[[nodiscard]] inline std::optional<NumaBinding> bind_to(const std::optional<NumaNode>& node) {
+    if (!node) {
+        return std::nullopt;
+    }
+    return std::optional<NumaBinding>(std::in_place, *node);
+}
 
 /// The node that holds nine in ten of a sample of these pages. Nothing if they are spread wider or untouched, or if the
 /// system will not say, as with many drivers' mappings.

@@ -127,10 +127,7 @@ FlowSet::FlowSet(const std::vector<Flow>& flows, std::uint64_t most_bytes, std::
             const auto capacity = (end != nullptr ? *end : driver_of(flow)).capacity_bytes(memory_at(end));
             size_bytes = std::min(size_bytes, std::max(MiB, round_down(capacity / 2, MiB)));
         }
-        std::optional<host::NumaBinding> binding;
-        if (flow.node) {
-            binding.emplace(*flow.node);
-        }
+        const auto binding = host::bind_to(flow.node);
         // Keys far apart, so that no flow's data can pass for another's.
         lanes_.emplace_back(flow, size_bytes, key + static_cast<std::uint32_t>(lanes_.size() << 24U));
     }

@@ -71,10 +71,7 @@ std::optional<double> HostTraffic::latency_ns(std::size_t gpu, const Selection& 
         return std::nullopt;
     }
     auto& device = *gpus_.at(gpu)->device;
-    std::optional<host::NumaBinding> binding;
-    if (gpus_[gpu]->node) {
-        binding.emplace(*gpus_[gpu]->node);
-    }
+    const auto binding = host::bind_to(gpus_[gpu]->node);
     const auto buffer = allocate(device, Memory::host, ShortChase::buffer_bytes());
     ShortChase chase(device, *buffer);
     auto all = neighbours;

@@ -8,10 +8,7 @@ namespace slotbench::benchmarks {
 OpenGpu::OpenGpu(const gpu::DeviceInfo& info, std::optional<host::NumaNode> near_node, double upload_gb_per_s)
     : node(std::move(near_node)), awake_gb_per_s(upload_gb_per_s) {
     constexpr double staging_ns = 2e6;
-    std::optional<host::NumaBinding> binding;
-    if (node) {
-        binding.emplace(*node);
-    }
+    const auto binding = host::bind_to(node);
     device = gpu::open_device(info, {.copy_queues = 1, .numa_node = node ? std::optional(node->id) : std::nullopt});
     const auto most_bytes = std::min(32 * MiB, device->capacity_bytes(Memory::vram) / 16);
     const auto size_bytes = std::max(

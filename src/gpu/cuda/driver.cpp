@@ -1,7 +1,8 @@
 #include "driver.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
+#include "../uuid.hpp"
 #include "buffer.hpp"
 #include "slotbench/host/memory.hpp"
 #include "slotbench/host/process.hpp"
@@ -41,15 +42,12 @@ DeviceInfo describe_device(int device) {
     cu().device_memory(&vram_bytes, device);
     Uuid uuid{};
     cu().device_uuid(&uuid, device);
-    const auto hex = [&](int first, int end) {
-        return fmt::format("{:02x}", fmt::join(uuid.data() + first, uuid.data() + end, ""));
-    };
 
     DeviceInfo info;
     info.api = Api::cuda;
     info.name = text_from(cu().device_name);
     info.driver = fmt::format("NVIDIA, CUDA {}.{}", version / 1000, version % 1000 / 10);
-    info.gpu_uuid = fmt::format("{}-{}-{}-{}-{}", hex(0, 4), hex(4, 6), hex(6, 8), hex(8, 10), hex(10, 16));
+    info.gpu_uuid = format_uuid(uuid);
     info.crosses_pcie = attribute_of(device, Attribute::integrated) == 0;
     info.type = info.crosses_pcie ? results::DeviceType::discrete : results::DeviceType::integrated;
     if (const auto address = results::parse_pci_address(text_from(cu().device_address)); address && info.crosses_pcie) {

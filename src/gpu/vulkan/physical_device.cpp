@@ -1,10 +1,10 @@
 #include "physical_device.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "../uuid.hpp"
 #include "choose_queues.hpp"
 #include "slotbench/base/text.hpp"
 #include "slotbench/host/pci.hpp"
@@ -45,13 +45,9 @@ void query_identity(PhysicalDevice& info, const Extensions& extensions) {
             "it is a translation to Direct3D 12, as in WSL, which hides the memory and the slot. Use the GPU's own "
             "driver, or slotbench's Windows build";
     }
-    const auto hex = [&](int first, int end) {
-        return fmt::format("{:02x}", fmt::join(ids.deviceUUID + first, ids.deviceUUID + end, ""));
-    };
-    info.gpu_uuid = fmt::format("{}-{}-{}-{}-{}", hex(0, 4), hex(4, 6), hex(6, 8), hex(8, 10), hex(10, 16));
+    info.gpu_uuid = format_uuid(ids.deviceUUID);
     if (has_pci) {
-        info.address =
-            fmt::format("{:04x}:{:02x}:{:02x}.{:x}", pci.pciDomain, pci.pciBus, pci.pciDevice, pci.pciFunction);
+        info.address = results::format_pci_address({pci.pciDomain, pci.pciBus, pci.pciDevice, pci.pciFunction});
     } else if (ids.deviceLUIDValid == VK_TRUE) {
         info.address = host::pci_address_of_luid(std::to_array(ids.deviceLUID));
     }
@@ -138,8 +134,8 @@ PhysicalDevice query_device(VkPhysicalDevice handle) {
     });
     if (!choose_compute_family(info.queue_families)) {
         info.unusable_because = "it has no compute queue";
-    } else if (properties.limits.maxComputeWorkGroupInvocations < 256) {
-        info.unusable_because = "its workgroups hold fewer than 256 threads";
+    } else if (properties.limits.maxComputeWorkGroupInvocations < shared::workgroup_size) {
+        info.unusable_because = fmt::format("its workgroups hold fewer than {} threads", shared::workgroup_size);
     }
     return info;
 }
