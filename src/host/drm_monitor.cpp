@@ -114,10 +114,6 @@ public:
         return others.empty() && (found.some_hidden || found.clients.empty()) ? std::nullopt : std::optional(others);
     }
 
-    [[nodiscard]] std::optional<std::uint64_t> vram_used_bytes() const override {
-        return read_decimal<std::uint64_t>(folder_ / "mem_info_vram_used");
-    }
-
     [[nodiscard]] GpuClocks clocks() const override {
         GpuClocks clocks;
         read_clock_levels(folder_ / "pp_dpm_sclk", clocks.core_mhz, clocks.core_max_mhz);

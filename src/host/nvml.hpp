@@ -26,15 +26,6 @@ struct Process {
     unsigned compute_instance;
 };
 
-/// The first version counted what the driver keeps for itself as used.
-struct Memory {
-    unsigned version = sizeof(Memory) | 2U << 24U;
-    std::uint64_t total_bytes = 0;
-    std::uint64_t reserved_bytes = 0;
-    std::uint64_t free_bytes = 0;
-    std::uint64_t used_bytes = 0;
-};
-
 struct FieldValue {
     Field field;
     unsigned scope;
@@ -49,14 +40,12 @@ struct FieldValue {
 struct Functions {
     Status (*init)();
     Status (*device_at)(const char* pci_address, Device*);
-    Status (*index)(Device, unsigned*);
     Status (*uuid)(Device, char*, unsigned room);
     Status (*mig_mode)(Device, unsigned* now, unsigned* pending);
     Status (*utilization)(Device, Utilization*);
     Status (*compute_processes)(Device, unsigned* count, Process*);
     Status (*graphics_processes)(Device, unsigned* count, Process*);
     Status (*process_name)(unsigned pid, char*, unsigned room);
-    Status (*memory)(Device, Memory*);
     Status (*clock_mhz)(Device, Clock, unsigned*);
     Status (*max_clock_mhz)(Device, Clock, unsigned*);
     Status (*traffic_kib_per_s)(Device, Traffic, unsigned*);

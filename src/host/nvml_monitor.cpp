@@ -28,14 +28,12 @@ nvml::Functions start_nvml() {
     nvml::Functions calls{};
     resolve(library, "nvmlInit_v2", calls.init);
     resolve(library, "nvmlDeviceGetHandleByPciBusId_v2", calls.device_at);
-    resolve(library, "nvmlDeviceGetIndex", calls.index);
     resolve(library, "nvmlDeviceGetUUID", calls.uuid);
     resolve(library, "nvmlDeviceGetMigMode", calls.mig_mode);
     resolve(library, "nvmlDeviceGetUtilizationRates", calls.utilization);
     resolve(library, "nvmlDeviceGetComputeRunningProcesses_v2", calls.compute_processes);
     resolve(library, "nvmlDeviceGetGraphicsRunningProcesses_v2", calls.graphics_processes);
     resolve(library, "nvmlSystemGetProcessName", calls.process_name);
-    resolve(library, "nvmlDeviceGetMemoryInfo_v2", calls.memory);
     resolve(library, "nvmlDeviceGetClockInfo", calls.clock_mhz);
     resolve(library, "nvmlDeviceGetMaxClockInfo", calls.max_clock_mhz);
     resolve(library, "nvmlDeviceGetPcieThroughput", calls.traffic_kib_per_s);
@@ -87,11 +85,6 @@ public:
         return others;
     }
 
-    [[nodiscard]] std::optional<std::uint64_t> vram_used_bytes() const override {
-        const auto memory = ask_nvml<nvml::Memory>(calls_.memory, device_);
-        return memory ? std::optional(memory->used_bytes) : std::nullopt;
-    }
-
     [[nodiscard]] GpuClocks clocks() const override {
         return {ask_nvml(calls_.clock_mhz, device_, nvml::Clock::core), core_max_mhz_,
                 ask_nvml(calls_.clock_mhz, device_, nvml::Clock::memory), memory_max_mhz_};
@@ -117,7 +110,7 @@ public:
     }
 
     [[nodiscard]] GpuIdentity identity() const override {
-        GpuIdentity identity{.index = ask_nvml(calls_.index, device_)};
+        GpuIdentity identity;
         if (std::array<char, 97> uuid{}; nvml_succeeds(calls_.uuid, device_, uuid.data(), 96U)) {
             identity.uuid = printable(uuid.data());
         }

@@ -144,11 +144,6 @@ public:
         return tree;
     }
 
-    [[nodiscard]] bool has(const std::string& address) const override {
-        std::error_code error;
-        return std::filesystem::is_directory(folder_of(address), error);
-    }
-
     void read_links(results::PciDevice& device) const override {
         device.link = current_link(device.address);
         device.max_link = read_link_files(folder_of(device.address), "max");

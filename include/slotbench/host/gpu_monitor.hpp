@@ -26,7 +26,6 @@ struct GpuClocks {
 
 /// As nvidia-smi has them.
 struct GpuIdentity {
-    std::optional<std::uint32_t> index;
     std::optional<std::string> uuid;  ///< "GPU-..."
     std::optional<bool> mig_enabled;
 };
@@ -48,8 +47,6 @@ public:
     [[nodiscard]] virtual std::optional<double> utilization_percent() const { return std::nullopt; }
     /// Compute and graphics processes that hold the GPU, busy or not. A desktop always has some.
     [[nodiscard]] virtual std::optional<std::vector<GpuProcess>> other_processes() const { return std::nullopt; }
-    /// By all processes, this one too.
-    [[nodiscard]] virtual std::optional<std::uint64_t> vram_used_bytes() const { return std::nullopt; }
     [[nodiscard]] virtual GpuClocks clocks() const { return {}; }
     /// The traffic in the busier direction. It may block for 45 ms.
     [[nodiscard]] virtual std::optional<double> link_gb_per_s() const { return std::nullopt; }

@@ -41,7 +41,6 @@ public:
     /// Every function's address, ID, class and parent, in order of address. It leaves the links unread, since reading
     /// one is slow and can wake the device.
     [[nodiscard]] virtual results::PciTree list() const = 0;
-    [[nodiscard]] virtual bool has(const std::string& address) const = 0;
     /// Fills in the links, how they are set up, and the slot's name. It wakes a device that sleeps.
     virtual void read_links(results::PciDevice& device) const = 0;
     [[nodiscard]] virtual results::LinkState current_link(const std::string& address) const = 0;

@@ -143,8 +143,6 @@ public:
         return tree;
     }
 
-    [[nodiscard]] bool has(const std::string& address) const override { return nodes_.contains(address); }
-
     void read_links(results::PciDevice& device) const override {
         device.link = current_link(device.address);
         const auto node = node_at(device.address);

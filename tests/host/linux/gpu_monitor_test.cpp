@@ -7,7 +7,6 @@
 #include <thread>
 
 #include "nvml/stand_in_nvml.h"
-#include "slotbench/base/sizes.hpp"
 #include "slotbench/host/machine_primitives.hpp"
 #include "support/stand_in_sysfs.hpp"
 
@@ -19,9 +18,8 @@ using ::testing::Optional;
 
 bool knows_nothing(const GpuMonitor& gpu) {
     const auto counters = gpu.link_counters();
-    return !(gpu.utilization_percent() || gpu.other_processes() || gpu.vram_used_bytes() || gpu.clocks().core_mhz ||
-             gpu.link_gb_per_s() || counters.replays || counters.corrected || counters.uncorrected ||
-             gpu.identity().index || gpu.identity().uuid);
+    return !(gpu.utilization_percent() || gpu.other_processes() || gpu.clocks().core_mhz || gpu.link_gb_per_s() ||
+             counters.replays || counters.corrected || counters.uncorrected || gpu.identity().uuid);
 }
 
 class Nvml : public ::testing::Test {
@@ -34,13 +32,11 @@ TEST_F(Nvml, TellsOfABusyGpu) {
     EXPECT_EQ(gpu->utilization_percent(), 99);
     EXPECT_THAT(gpu->other_processes(),
                 Optional(ElementsAre(GpuProcess{4200001, "python3"}, GpuProcess{4200002, "bro\uFFFDwser"})));
-    EXPECT_EQ(gpu->vram_used_bytes(), 70 * GiB);
     EXPECT_NEAR(gpu->link_gb_per_s().value_or(0), 51.2, 1e-9);
     const auto [core, core_max, memory, memory_max] = gpu->clocks();
     EXPECT_THAT((std::array{core, core_max, memory, memory_max}), ElementsAre(210U, 1980U, 405U, 2619U));
     const auto [replays, corrected, uncorrected] = gpu->link_counters();
     EXPECT_THAT((std::array{replays, corrected, uncorrected}), ElementsAre(17U, 5'000'000'000U, 3U));
-    EXPECT_EQ(gpu->identity().index, 3U);
     EXPECT_EQ(gpu->identity().uuid, "GPU-01234567-89ab-cdef-0123-456789abcdef");
     EXPECT_EQ(gpu->identity().mig_enabled, std::nullopt);
 }
@@ -93,11 +89,9 @@ protected:
 TEST_F(Drm, ReadsAmdgpusFiles) {
     EXPECT_TRUE(knows_nothing(*gpu));
     sysfs.set(address, "gpu_busy_percent", "87");
-    sysfs.set(address, "mem_info_vram_used", "1048576");
     sysfs.set(address, "pp_dpm_sclk", "S: 19Mhz *\n0: 500Mhz \n1: 2575Mhz ");
     sysfs.set(address, "pp_dpm_mclk", "0: 96Mhz \n1: 1000Mhz *");
     EXPECT_EQ(gpu->utilization_percent(), 87);
-    EXPECT_EQ(gpu->vram_used_bytes(), MiB);
     const auto [core, core_max, memory, memory_max] = gpu->clocks();
     EXPECT_THAT((std::array{core, core_max, memory, memory_max}), ElementsAre(19U, 2575U, 1000U, 1000U));
 }
