@@ -82,16 +82,35 @@ Group pair_group(const HistoryPair& pair) {
     return group;
 }
 
+/// The faults of the newest run, and those of benchmarks that gave a figure all the same, as a soak does when its link
+/// loses lanes.
+std::vector<std::pair<const Run*, const results::Warning*>> fault_warnings_of(const Pool& state) {
+    std::vector<std::pair<const Run*, const results::Warning*>> faults;
+    const auto add = [&](const Run* run, const std::vector<results::Warning>& warnings) {
+        for (const auto& warning : warnings) {
+            if (warning.severity == results::Severity::fault) {
+                faults.emplace_back(run, &warning);
+            }
+        }
+    };
+    add(state.runs.back(), state.runs.back()->result.warnings);
+    for (const auto& [run, entry] : newest_attempts(state)) {
+        if (!entry->went_wrong()) {
+            add(run, entry->warnings);
+        }
+    }
+    return faults;
+}
+
 void add_new_faults(const Group& gpu, std::vector<NewFault>& faults) {
     const auto& before = gpu.pools.front();
-    const auto* newest = gpu.pools.back().runs.back();
-    for (const auto& warning : newest->result.warnings) {
-        const auto is_the_same = [&](const results::Warning& old) {
-            return old.code == warning.code && old.severity == warning.severity;
-        };
-        if (warning.severity == results::Severity::fault &&
-            std::ranges::none_of(before.runs.back()->result.warnings, is_the_same)) {
-            faults.push_back({newest, warning.message});
+    std::set<std::string_view> old_codes;
+    for (const auto& [run, warning] : fault_warnings_of(before)) {
+        old_codes.insert(warning->code);
+    }
+    for (const auto& [run, warning] : fault_warnings_of(gpu.pools.back())) {
+        if (!old_codes.contains(warning->code)) {
+            faults.push_back({run, warning->message});
         }
     }
     for (const auto& [run, entry] : newest_attempts(gpu.pools.back())) {

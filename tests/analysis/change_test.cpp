@@ -96,6 +96,18 @@ TEST(Change, OneBadGpuIsNamedThoughTheFleetIsUnchanged) {
     EXPECT_FALSE(change.passes());
 }
 
+TEST(Change, LanesLostInASoakAreANewFaultOnlyOnce) {
+    Runs steady{testing::made_up_run(1000)};
+    steady[0].result.benchmarks.push_back(testing::made_up_benchmark("soak", 40, "GB/s"));
+    auto dropped = steady;
+    dropped[0].result.benchmarks[1].warnings.push_back({"link_downtrained", "It dropped.", results::Severity::fault});
+    const auto change = change_between(steady, dropped, 0.1);
+    ASSERT_EQ(change.faults.size(), 1);
+    EXPECT_EQ(change.faults[0].message, "It dropped.");
+    EXPECT_FALSE(change.passes());
+    EXPECT_TRUE(change_between(dropped, dropped, 0.1).passes());
+}
+
 TEST(Change, AGpuIsPairedAcrossNewBusNumbersButNotAcrossSlots) {
     const auto at = [](const std::string& port, const std::string& address) {
         Runs runs{testing::made_up_run(1000)};
