@@ -89,6 +89,22 @@ TEST(Verdict, ACardInABetterSlotProvesNothingOfThisOnesWiring) {
     EXPECT_THAT(verdicts_on({wired_narrow, checked_card(1)}), ElementsAre(Verdict::warning, Verdict::ok));
 }
 
+TEST(Verdict, ACardBehindTheSameNarrowUplinkIsNoEvidenceAgainstIt) {
+    const auto behind_two_switches = [](std::uint32_t index, const std::string& uplink, LinkState load) {
+        auto gpu = checked_card(index, {16, 16}, 0.8 * load.width.value_or(0) / 16);
+        auto& slot = slot_in(gpu);
+        slot.link.narrowest = load;
+        slot.links.insert(slot.links.begin(), {{"switch", uplink + ":00.0", load, {16, 16}, {16, 16}},
+                                               {"switch", uplink + ":01.0", {16, 16}, {16, 16}, {16, 16}}});
+        return gpu;
+    };
+    const auto narrow = behind_two_switches(0, "0000:40", {16, 8});
+    EXPECT_THAT(verdicts_on({narrow, behind_two_switches(1, "0000:40", {16, 8})}),
+                ElementsAre(Verdict::warning, Verdict::warning));
+    EXPECT_THAT(verdicts_on({narrow, behind_two_switches(1, "0000:80", {16, 16})}),
+                ElementsAre(Verdict::fault, Verdict::ok));
+}
+
 TEST(Verdict, AGuestsCardIsHeldToItsSiblingsAlone) {
     auto guest = checked_card(0, {2.5, 16});
     slot_in(guest).links.at(0).best = {};

@@ -125,9 +125,12 @@ std::optional<results::LinkState> better_on_like_cards(const PathLink& link, con
     const bool limit_known = link.best.gb_per_s().has_value();
     std::vector<results::LinkState> better;
     for (const auto* other : like) {
-        for (const auto& theirs : links_of(*other)) {
-            if (theirs.name == link.name && (theirs.best == link.best || !limit_known) &&
-                link.load.is_slower_than(theirs.load)) {
+        const auto links = links_of(*other);
+        // A card behind this very link does no better for having a good one further along its path.
+        const bool is_behind_it = std::ranges::count(links, link.address, &PathLink::address) > 0;
+        for (const auto& theirs : links) {
+            const bool is_counterpart = is_behind_it ? theirs.address == link.address : theirs.name == link.name;
+            if (is_counterpart && (theirs.best == link.best || !limit_known) && link.load.is_slower_than(theirs.load)) {
                 better.push_back(theirs.load);
             }
         }
