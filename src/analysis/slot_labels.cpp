@@ -15,11 +15,14 @@ LabelHistory label_history(const results::Result& latest, std::span<const Run> s
         }
         return position;
     };
+    const auto newer_of = [](const Run* known, const Run* run) {
+        return known == nullptr || time_of(run->result) > time_of(known->result) ? run : known;
+    };
     std::map<Position, const Run*> last_runs;
     for (const auto& run : saved) {
         if (run.result.slot && run.result.source == latest.source && machine_of(run.result) == machine_of(latest)) {
             auto& last = last_runs[slot_of(run.result)];
-            last = last == nullptr || run.result.time > last->result.time ? &run : last;
+            last = newer_of(last, &run);
         }
     }
     LabelHistory history;
@@ -27,7 +30,7 @@ LabelHistory label_history(const results::Result& latest, std::span<const Run> s
         if (slot == slot_of(latest)) {
             history.same_slot = run;
         } else if (slot_name(run->result) == slot_name(latest)) {
-            history.same_label = run;
+            history.same_label = newer_of(history.same_label, run);
         }
     }
     return history;

@@ -7,6 +7,7 @@
 #include "slotbench/analysis/findings.hpp"
 #include "slotbench/analysis/limits.hpp"
 #include "slotbench/analysis/outliers.hpp"
+#include "slotbench/analysis/slot_labels.hpp"
 #include "slotbench/base/error.hpp"
 #include "support/made_up_runs.hpp"
 
@@ -120,6 +121,17 @@ TEST(Study, TheLatestRunMeetsOtherSlotsOfItsOwnMachineOnly) {
     EXPECT_EQ(group.comparisons[0].baseline->runs.size(), 2);
     EXPECT_EQ(group.comparisons[0].differences.at(0).delta, 570);
     EXPECT_TRUE(group_around(latest, std::span(saved).first(1)).comparisons.empty());
+}
+
+TEST(LabelHistories, NameTheNewestRunsWhateverTheirTimeZones) {
+    std::vector saved{made_up_run(700), made_up_run(701), made_up_run(1200, 1), made_up_run(1700, 2)};
+    saved[0].result.time = saved[2].result.time = "2026-01-02T01:00:00Z";
+    saved[1].result.time = saved[3].result.time = "2026-01-02T02:00:00+02:00";
+    auto latest = made_up_run(702).result;
+    latest.slot->label = "chipset";
+    const auto history = label_history(latest, saved);
+    EXPECT_EQ(history.same_slot, &saved.at(0));
+    EXPECT_EQ(history.same_label, &saved.at(2));
 }
 
 TEST(Plateaus, APointOnTheSlopeDoesNotCutOneInTwo) {
