@@ -1,5 +1,6 @@
 // Copies from one GPU to another.
 #include <algorithm>
+#include <array>
 #include <functional>
 
 #include "rules.hpp"
@@ -136,10 +137,9 @@ void judge_peers(MachineCheck& check) {
                copy.failure != PeerFailure::no_answer;
     });
     if (!untested.empty()) {
-        const auto& reason = untested.front()->reason;
         check.warnings.push_back(
             {"not_judged", fmt::format("Copies could not be tested {}: {}.", first_pair_of(check, untested),
-                                       reason.substr(0, reason.find_last_not_of('.') + 1))});
+                                       without_full_stop(untested.front()->reason))});
     }
     if (const auto slow = copies_where(check, [&](const auto& copy) { return is_slower_than_host_route(copy, check); });
         !slow.empty()) {

@@ -19,6 +19,9 @@ void warn(WarningList& warnings, const results::WarningCode& code, fmt::format_s
                           fmt::format("{}. {}", fmt::format(seen, std::forward<Values>(values)...), code.spec.remedy));
 }
 
+/// A recorded reason, made fit for the middle of a sentence.
+std::string_view without_full_stop(std::string_view reason);
+
 /// Each visible link of the path. A file from before they were saved has only the slot's own.
 std::vector<results::PathLink> links_of(const results::Result& result);
 
@@ -38,6 +41,10 @@ void judge_rates(const results::Result& result, const LikeCards& like, WarningLi
 /// As `check` takes them: the link holds for the whole path, and what cannot be read is not judged.
 void judge_gpu_expectations(const results::Expectations& expected, const results::Result& result,
                             WarningList& warnings);
+
+/// These add to the warnings of the machine, and to those of the GPUs at fault.
+void judge_shared_links(results::MachineCheck& check);
+void judge_peers(results::MachineCheck& check);
 
 void suggest_better_slot(const results::Result& result, const std::vector<results::PciDevice>& cpu_slots,
                          WarningList& warnings);

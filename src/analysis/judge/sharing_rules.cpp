@@ -1,6 +1,4 @@
 // Links that several GPUs share, and the host behind them all.
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <numeric>
 
@@ -114,7 +112,7 @@ void judge_all_at_once(const SharedLink& all, MachineCheck& check) {
 }
 
 void judge_dropout(const results::Dropout& dropout, MachineCheck& check) {
-    const auto reason = dropout.reason.substr(0, dropout.reason.find_last_not_of('.') + 1);
+    const auto reason = without_full_stop(dropout.reason);
     const auto gpu = std::ranges::find(check.gpus, dropout.address, &results::CheckedGpu::address);
     auto& warnings = gpu != check.gpus.end() ? gpu->warnings : check.warnings;
     if (dropout.failure == results::PeerFailure::wrong_data) {
@@ -147,27 +145,6 @@ void judge_shared_links(MachineCheck& check) {
     for (const auto& dropout : check.dropouts) {
         judge_dropout(dropout, check);
     }
-}
-
-std::string number_of_gpu(const MachineCheck& check, const std::string& address) {
-    const auto gpu = std::ranges::find(check.gpus, address, &results::CheckedGpu::address);
-    return gpu != check.gpus.end() && gpu->index ? std::to_string(*gpu->index) : address;
-}
-
-std::string names_of_gpus(const MachineCheck& check, const std::vector<std::string>& addresses) {
-    std::vector<std::string> numbers;
-    std::ranges::transform(addresses, std::back_inserter(numbers),
-                           [&](const std::string& address) { return number_of_gpu(check, address); });
-    return (numbers.size() == 1 ? "GPU " : "GPUs ") + listed(numbers);
-}
-
-std::string listed(const std::vector<std::string>& items) {
-    return items.size() < 2 ? fmt::format("{}", fmt::join(items, ""))
-                            : fmt::format("{} and {}", fmt::join(items.begin(), items.end() - 1, ", "), items.back());
-}
-
-std::string rate_digits(double gb_per_s) {
-    return fmt::format("{:.{}f}", gb_per_s, gb_per_s < 0.995 ? 2 : gb_per_s < 99.95 ? 1 : 0);
 }
 
 double total_of(const std::vector<double>& rates) {

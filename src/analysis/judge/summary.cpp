@@ -99,22 +99,6 @@ std::string summary_of_several(std::vector<const CheckedGpu*> gpus, Verdict verd
 
 }  // namespace
 
-std::string name_of_gpu(const CheckedGpu& gpu) {
-    return gpu.index          ? fmt::format("GPU {} ({})", *gpu.index, gpu.address.empty() ? gpu.name : gpu.address)
-           : gpu.name.empty() ? gpu.address
-                              : gpu.name;
-}
-
-std::string name_of_gpus(const std::vector<const CheckedGpu*>& gpus) {
-    std::vector<std::uint32_t> numbers;
-    std::ranges::transform(gpus, std::back_inserter(numbers), [](const auto* gpu) { return gpu->index.value_or(0); });
-    return gpus.size() == 1 ? name_of_gpu(*gpus.front()) : fmt::format("Each of GPUs {}", fmt::join(numbers, ", "));
-}
-
-std::string_view first_sentence(std::string_view message) {
-    return message.substr(0, std::min(message.find(". "), message.size() - (message.ends_with('.') ? 1 : 0)));
-}
-
 std::string summary_of(const results::MachineCheck& check) {
     if (check.verdict == Verdict::ok) {
         return check.gpus.size() == 1 ? fmt::format("Nothing is wrong with {}", name_of_gpu(check.gpus.front()))

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "rules.hpp"
-#include "slotbench/analysis/judge/together.hpp"
 
 namespace slotbench::analysis {
 namespace {
@@ -26,14 +25,15 @@ LikeCards cards_like(const CheckedGpu& gpu, const results::Result& result, const
 
 void judge_failure(const results::Benchmark& benchmark, WarningList& warnings) {
     using enum results::Failure;
+    const auto reason = without_full_stop(benchmark.reason);
     if (benchmark.failure == wrong_data) {
         warn(warnings, "data_errors", "Data came back damaged in {}", benchmark.name);
     } else if (benchmark.failure == device_lost) {
         warn(warnings, "gpu_lost", "The GPU stopped answering in {}", benchmark.name);
     } else if (benchmark.status == results::Status::skipped || benchmark.failure == out_of_memory) {
-        warnings.push_back({"not_judged", fmt::format("It could not run {}: {}.", benchmark.name, benchmark.reason)});
+        warnings.push_back({"not_judged", fmt::format("It could not run {}: {}.", benchmark.name, reason)});
     } else if (benchmark.status == results::Status::failed) {
-        warnings.push_back({"benchmark_failed", fmt::format("It failed {}: {}.", benchmark.name, benchmark.reason)});
+        warnings.push_back({"benchmark_failed", fmt::format("It failed {}: {}.", benchmark.name, reason)});
     }
 }
 
@@ -85,7 +85,7 @@ void judge_what_is_unknown(const results::Result& result, WarningList& warnings)
 
 WarningList warnings_of_gpu(const CheckedGpu& gpu, const MachineCheck& check) {
     if (!gpu.result) {
-        const auto reason = std::string_view(gpu.reason).substr(0, gpu.reason.find_last_not_of('.') + 1);
+        const auto reason = without_full_stop(gpu.reason);
         return {gpu.status == results::Status::failed
                     ? results::Warning("gpu_unopened", fmt::format("It is on PCI, but cannot be opened. {}.", reason))
                     : results::Warning("not_judged", fmt::format("It was not measured. {}.", reason))};
@@ -102,7 +102,8 @@ WarningList warnings_of_gpu(const CheckedGpu& gpu, const MachineCheck& check) {
     judge_gpu_expectations(check.expected, result, warnings);
     judge_what_is_unknown(result, warnings);
     suggest_better_slot(result, check.cpu_slots, warnings);
-    if (!check.finished && result.benchmarks.size() < (result.options.soak_s ? 4U : 3U)) {
+    const std::size_t planned = result.options.soak_s ? 4 : 3;  // latency, upload, download and any soak
+    if (!check.finished && result.benchmarks.size() < planned) {
         warnings.push_back({"not_judged", "It was not measured in full. The check was stopped first."});
     }
     return warnings;
@@ -112,7 +113,7 @@ WarningList warnings_of_machine(const MachineCheck& check) {
     WarningList warnings;
     // A job that was given two of eight cards may expect either number.
     if (const auto expected = check.expected.gpus;
-        expected && *expected != check.gpus_on_machine && (*expected != check.gpus_allowed)) {
+        expected && *expected != check.gpus_on_machine && *expected != check.gpus_allowed) {
         warnings.push_back(
             {"expectation_missed", fmt::format("The machine has {} GPU{}, and --expect-gpus asks for {}.{}",
                                                check.gpus_on_machine, check.gpus_on_machine == 1 ? "" : "s", *expected,

@@ -8,10 +8,6 @@
 
 namespace slotbench::analysis {
 
-/// These add to the warnings of the machine, and to those of the GPUs at fault.
-void judge_shared_links(results::MachineCheck& check);
-void judge_peers(results::MachineCheck& check);
-
 /// Null if that pair was not tried by that route.
 const results::PeerCopy* find_copy(const results::MachineCheck& check, const std::string& from, const std::string& to,
                                    results::PeerRoute route);
