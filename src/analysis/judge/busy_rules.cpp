@@ -34,7 +34,6 @@ public:
         for (const auto& benchmark : result.benchmarks) {
             all.insert(all.end(), benchmark.activity.begin(), benchmark.activity.end());
         }
-        constexpr double fastest_link_ns = 200;  // anything faster came from a cache
         for (const auto& look : all) {
             best_typical_ns_ = std::min(best_typical_ns_, look.typical_load_ns);
             worst_typical_ns_ = std::max(worst_typical_ns_, look.typical_load_ns);

@@ -1,6 +1,4 @@
 // Likely causes. Each is offered only where a recorded fact fits the symptom.
-#include <algorithm>
-
 #include "rules.hpp"
 
 namespace slotbench::analysis {
@@ -8,11 +6,13 @@ namespace {
 
 using results::PciDevice;
 
+constexpr const char* far_memory_cause = "The likely cause is host memory on another NUMA node than the GPU's.";
+
 /// The last device of the path, and so the one nearest the GPU, that fits.
 template <class Predicate>
 std::optional<PciDevice> on_path(const results::Result& result, Predicate fits) {
     std::optional<PciDevice> found;
-    for (const auto& device : result.slot ? result.slot->path : std::vector<PciDevice>()) {
+    for (const auto& device : pci_path_of(result)) {
         found = fits(device) ? device : found;
     }
     return found;
@@ -29,9 +29,10 @@ std::string remedy_of(const results::WarningCode& code) {
 }  // namespace
 
 std::string cause_of_low_rate(const results::Result& result) {
-    const auto gpu = on_path(result, [](const PciDevice& /*any*/) { return true; }).value_or(PciDevice{});
+    const auto path = pci_path_of(result);
+    const auto gpu = path.empty() ? PciDevice{} : path.back();
     if (has_far_memory(result)) {
-        return "The likely cause is host memory on another NUMA node than the GPU's.";
+        return far_memory_cause;
     }
     if (gpu.max_read_request_bytes.value_or(512) <= 128) {
         return "The likely cause is its read requests of only 128 bytes: raise Max Read Request Size in the BIOS.";
@@ -48,7 +49,7 @@ std::string cause_of_low_rate(const results::Result& result) {
 
 std::string cause_of_high_latency(const results::Result& result) {
     if (has_far_memory(result)) {
-        return "The likely cause is host memory on another NUMA node than the GPU's.";
+        return far_memory_cause;
     }
     if (const auto device = on_path(result, may_sleep)) {
         return fmt::format(

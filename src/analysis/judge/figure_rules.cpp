@@ -37,7 +37,6 @@ void judge_against_link(const results::Benchmark& benchmark, const results::Resu
     if (spec.link_use == results::LinkUse::both_ways && benchmark.peak_share_of_link.value_or(1) < 0.5) {
         warnings.push_back({"duplex_limited"});
     }
-    constexpr double fastest_link_ns = 200;
     const bool cpu_reads_vram =
         spec.better == results::Better::lower && spec.link_use != results::LinkUse::none && !benchmark.queue;
     const double headline_ns =

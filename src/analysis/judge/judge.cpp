@@ -58,6 +58,10 @@ std::vector<results::PathLink> links_of(const results::Result& result) {
     return links;
 }
 
+std::span<const results::PciDevice> pci_path_of(const results::Result& result) {
+    return result.slot ? std::span(result.slot->path) : std::span<const results::PciDevice>();
+}
+
 results::LinkState ceiling_of(const results::Result& result) {
     if (links_of(result).empty() || result.slot->attachment == results::Attachment::thunderbolt) {
         return {};

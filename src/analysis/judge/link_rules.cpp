@@ -21,7 +21,7 @@ bool is_known_below(const std::optional<T>& value, const std::optional<T>& limit
 /// The link whose errors this PCI function counts: the one that it leads to or from. The rest are inside the card.
 PathLink link_counted_by(const std::string& address, const Result& result) {
     const auto links = links_of(result);
-    const auto path = result.slot ? result.slot->path : std::vector<results::PciDevice>();
+    const auto path = pci_path_of(result);
     for (const auto& link : links) {
         const auto lower_end = std::ranges::find(path, link.address, &results::PciDevice::address);
         if (link.address == address || (lower_end != path.end() && lower_end->parent == address)) {
@@ -56,59 +56,52 @@ std::string where_counted(const PathErrors& errors, const Result& result) {
 }
 
 /// A run shorter than a minute is allowed a whole minute's errors, since they come in bursts.
-std::optional<results::Warning> judge_new_errors(const PathErrors& errors, const Result& result) {
+void judge_new_errors(const PathErrors& errors, const Result& result, WarningList& warnings) {
     // A replay is counted by the sender and its cause by the receiver, so the two are not added.
     const auto resent = std::max(errors.corrected, errors.replays.value_or(0));
     const auto seconds = seconds_under_load(result);
     const auto allowed = errors_allowed_a_minute(link_counted_by(errors.address, result));
     const auto where = where_counted(errors, result);
     if (errors.uncorrected > 0) {
-        return results::Warning("pcie_errors", fmt::format("{} had {} uncorrected PCIe errors during the test. {}",
-                                                           where, errors.uncorrected, cause_of_errors(result)));
+        warnings.push_back({"pcie_errors", fmt::format("{} had {} uncorrected PCIe errors during the test. {}", where,
+                                                       errors.uncorrected, cause_of_errors(result))});
+    } else if (resent > 0) {
+        const auto seen = fmt::format("{} corrected {} PCIe errors in {:.1f} s of load, where {} a minute are normal.",
+                                      where, resent, seconds, allowed);
+        warnings.push_back(static_cast<double>(resent) > allowed * std::max(1.0, seconds / 60)
+                               ? results::Warning("pcie_errors", seen + " " + cause_of_errors(result))
+                               : results::Warning("pcie_errors", seen, Severity::note));
     }
-    if (resent == 0) {
-        return std::nullopt;
-    }
-    const auto seen = fmt::format("{} corrected {} PCIe errors in {:.1f} s of load, where {} a minute are normal.",
-                                  where, resent, seconds, allowed);
-    return static_cast<double>(resent) > allowed * std::max(1.0, seconds / 60)
-               ? results::Warning("pcie_errors", seen + " " + cause_of_errors(result))
-               : results::Warning("pcie_errors", seen, Severity::note);
 }
 
 /// Those from before the run. A healthy card logs some hundreds as its link trains, so a total above zero is no fault.
-std::optional<results::Warning> judge_past_errors(const PathErrors& errors, const Result& result) {
+void judge_past_errors(const PathErrors& errors, const Result& result, WarningList& warnings) {
     const auto before_run = [](const std::optional<std::uint64_t>& total, std::uint64_t recent) {
         return total.value_or(0) - std::min(total.value_or(0), recent);
     };
     const auto where = where_counted(errors, result);
     if (const auto lost = before_run(errors.uncorrected_since_boot, errors.uncorrected); lost > 0) {
-        return results::Warning("past_pcie_errors",
-                                fmt::format("{} has logged {} uncorrected PCIe error{} since boot. Look in the "
-                                            "system's log (dmesg), reseat the card and replace any riser.",
-                                            where, lost, lost == 1 ? "" : "s"),
-                                Severity::fault);
+        warnings.push_back({"past_pcie_errors",
+                            fmt::format("{} has logged {} uncorrected PCIe error{} since boot. Look in the "
+                                        "system's log (dmesg), reseat the card and replace any riser.",
+                                        where, lost, lost == 1 ? "" : "s"),
+                            Severity::fault});
+        return;
     }
     const auto resent = std::max(before_run(errors.corrected_since_boot, errors.corrected),
                                  before_run(errors.replays_since_boot, errors.replays.value_or(0)));
+    const auto allowed = errors_allowed_a_minute(link_counted_by(errors.address, result));
     const auto uptime_s = result.slot ? result.slot->uptime_s : std::nullopt;
-    if (!uptime_s || static_cast<double>(resent) <= errors_allowed_a_minute(link_counted_by(errors.address, result)) *
-                                                        std::max(60.0, *uptime_s / 60)) {
-        return std::nullopt;
+    if (uptime_s && static_cast<double>(resent) > allowed * std::max(60.0, *uptime_s / 60)) {
+        warn(warnings, "past_pcie_errors", "{} has logged {} corrected PCIe errors in the {:.0f} hours since boot",
+             where, resent, std::ceil(*uptime_s / 3600));
     }
-    WarningList warnings;
-    warn(warnings, "past_pcie_errors", "{} has logged {} corrected PCIe errors in the {:.0f} hours since boot", where,
-         resent, std::ceil(*uptime_s / 3600));
-    return warnings.front();
 }
 
 WarningList error_warnings(const PathErrors& errors, const Result& result) {
     WarningList warnings;
-    for (const auto& found : {judge_new_errors(errors, result), judge_past_errors(errors, result)}) {
-        if (found) {
-            warnings.push_back(*found);
-        }
-    }
+    judge_new_errors(errors, result, warnings);
+    judge_past_errors(errors, result, warnings);
     return warnings;
 }
 
@@ -142,7 +135,7 @@ std::optional<results::LinkState> better_on_like_cards(const PathLink& link, con
 
 /// A port that was told to go no faster is a setting, and not a bad contact.
 std::string cause_of_slow_link(const PathLink& link, const Result& result) {
-    const auto path = result.slot ? result.slot->path : std::vector<results::PciDevice>();
+    const auto path = pci_path_of(result);
     const auto lower_end = std::ranges::find(path, link.address, &results::PciDevice::address);
     const bool is_set_so = lower_end != path.end() && lower_end != path.begin() &&
                            std::prev(lower_end)->target_speed_gts == link.load.speed_gts;

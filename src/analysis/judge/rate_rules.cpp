@@ -1,5 +1,6 @@
 // Whether a GPU moves data as fast as its path allows, and as fast as the cards like it.
 #include <algorithm>
+#include <array>
 
 #include "rules.hpp"
 #include "slotbench/stats/order.hpp"
@@ -43,7 +44,7 @@ std::optional<double> median_of_like(const results::Result& result, const LikeCa
             figures.push_back(*figure);
         }
     }
-    return figures.empty() ? std::nullopt : std::optional(stats::quantile(stats::sorted(figures), 0.5));
+    return figures.empty() ? std::nullopt : std::optional(stats::median(figures));
 }
 
 std::optional<results::Warning> judge_rate(const RateRule& rule, const results::Result& result, const LikeCards& like) {

@@ -11,6 +11,9 @@ using WarningList = std::vector<results::Warning>;
 /// The results of the machine's other cards of the same model.
 using LikeCards = std::vector<const results::Result*>;
 
+/// No read crosses PCIe in less time, so a faster one came from a cache.
+inline constexpr double fastest_link_ns = 200;
+
 /// Adds a warning that says what was seen, and then gives the table's remedy.
 template <class... Values>
 void warn(WarningList& warnings, const results::WarningCode& code, fmt::format_string<Values...> seen,
@@ -24,6 +27,9 @@ std::string_view without_full_stop(std::string_view reason);
 
 /// Each visible link of the path. A file from before they were saved has only the slot's own.
 std::vector<results::PathLink> links_of(const results::Result& result);
+
+/// The PCI functions from the root port down to the GPU. Empty without a slot.
+std::span<const results::PciDevice> pci_path_of(const results::Result& result);
 
 void add_new_warnings(WarningList& warnings, const WarningList& found);
 
