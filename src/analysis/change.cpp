@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "slotbench/analysis/history.hpp"
@@ -115,8 +114,8 @@ void add_new_faults(const Group& gpu, std::vector<NewFault>& faults) {
     }
     for (const auto& [run, entry] : newest_attempts(gpu.pools.back())) {
         if (entry->went_wrong() && (entry->data_errors > 0U || before.find(entry->name) != nullptr)) {
-            faults.push_back({run, fmt::format("{} failed: {}", key_text({entry->name, entry->path, entry->direction}),
-                                               entry->what_went_wrong())});
+            faults.push_back(
+                {run, fmt::format("{} failed: {}", key_text(benchmark_key(*entry)), entry->what_went_wrong())});
         }
     }
 }
@@ -147,7 +146,7 @@ std::string method_text(const Method& method) {
 }
 
 std::vector<SideChange> side_changes_of(const Study& pairs) {
-    std::map<std::pair<std::size_t, Discrepancy>, std::size_t> counts;
+    std::map<std::size_t, std::map<Discrepancy, std::size_t>> by_kind;
     for (const auto& gpu : pairs) {
         const auto& earlier = gpu.pools.front().runs.back()->result;
         const auto& later = gpu.pools.back().runs.back()->result;
@@ -158,25 +157,24 @@ std::vector<SideChange> side_changes_of(const Study& pairs) {
         const auto after = facts_of(later);
         for (std::size_t kind = 0; kind < before.size(); ++kind) {
             if (before[kind] != after[kind]) {
-                ++counts[{kind, {before[kind].name, before[kind].value, after[kind].value}}];
+                ++by_kind[kind][{before[kind].name, before[kind].value, after[kind].value}];
             }
         }
         for (const auto& each : gpu.comparisons.front().differences) {
             if (each.baseline->method != each.other->method && each.baseline->method.api == each.other->method.api) {
-                ++counts[{before.size(),
-                          {"method of " + each.other->key.name, method_text(each.baseline->method),
-                           method_text(each.other->method)}}];
+                ++by_kind[before.size()][{"method of " + each.other->key.name, method_text(each.baseline->method),
+                                          method_text(each.other->method)}];
             }
         }
     }
-    std::vector<std::pair<std::pair<std::size_t, Discrepancy>, std::size_t>> ranked(counts.begin(), counts.end());
-    std::ranges::stable_sort(ranked, [](const auto& a, const auto& b) {
-        return std::pair(a.first.first, b.second) < std::pair(b.first.first, a.second);
-    });
     std::vector<SideChange> changes;
-    std::ranges::transform(ranked, std::back_inserter(changes), [](const auto& each) {
-        return SideChange{each.first.second, each.second};
-    });
+    for (const auto& [kind, counts] : by_kind) {
+        const auto first = std::ssize(changes);
+        for (const auto& [what, gpus] : counts) {
+            changes.push_back({what, gpus});
+        }
+        std::ranges::stable_sort(changes.begin() + first, changes.end(), std::greater(), &SideChange::gpus);
+    }
     return changes;
 }
 
@@ -186,7 +184,6 @@ using LeastLosses = std::map<BenchmarkKey, double>;
 
 LeastLosses add_shifts(Change& change) {
     constexpr double least_loss = 0.05;
-    constexpr double least_mads = 5 * 1.4826;
     std::map<Machine, std::size_t> machines;
     std::map<std::pair<BenchmarkKey, std::string>, std::size_t> places;
     std::vector<std::vector<std::pair<std::size_t, const Difference*>>> by_benchmark;
@@ -206,7 +203,7 @@ LeastLosses add_shifts(Change& change) {
         std::vector<double> losses;
         std::ranges::transform(pairs, std::back_inserter(losses),
                                [](const auto& each) { return each.second->worse_by(); });
-        const double scatter = losses.size() > 4 ? least_mads * stats::median_absolute_deviation(losses) : 0;
+        const double scatter = losses.size() > 4 ? stats::outlier_mads * stats::median_absolute_deviation(losses) : 0;
         least[shift.key] = shift.outcome == Outcome::real && shift.worse ? 0 : std::max(least_loss, scatter);
     }
     return least;

@@ -159,11 +159,6 @@ std::string_view contrast_name(Contrast contrast) {
     return names.at(static_cast<std::size_t>(contrast));
 }
 
-std::string key_text(const BenchmarkKey& key) {
-    const bool usual = key.direction.empty() || key.direction.starts_with("client");
-    return key.name + (key.path.empty() ? "" : " " + key.path) + (usual ? "" : " " + key.direction);
-}
-
 const Difference* Comparison::find(std::string_view name) const {
     const auto found =
         std::ranges::find_if(differences, [&](const Difference& each) { return each.baseline->key.name == name; });

@@ -28,7 +28,7 @@ std::vector<std::pair<const Run*, const results::Benchmark*>> newest_attempts(co
     std::map<BenchmarkKey, std::size_t> places;
     for (const auto* run : pool.runs) {
         for (const auto& entry : run->result.benchmarks) {
-            const auto [place, is_new] = places.try_emplace({entry.name, entry.path, entry.direction}, attempts.size());
+            const auto [place, is_new] = places.try_emplace(benchmark_key(entry), attempts.size());
             if (is_new) {
                 attempts.emplace_back(run, &entry);
             } else if (auto& known = attempts[place->second];
@@ -52,9 +52,8 @@ Pool present_state_of(const History& history) {
     state.label = slot_name(state.result());
     std::map<BenchmarkKey, bool> is_sound;
     for (const auto& [run, entry] : newest_attempts(state)) {
-        is_sound[{entry->name, entry->path, entry->direction}] = entry->status == results::Status::measured &&
-                                                                 entry->headline && usable_value(*entry->headline) &&
-                                                                 run->result.doubt(*entry) == nullptr;
+        is_sound[benchmark_key(*entry)] = entry->status == results::Status::measured && entry->headline &&
+                                          usable_value(*entry->headline) && run->result.doubt(*entry) == nullptr;
     }
     std::erase_if(state.figures, [&](const Figure& figure) { return !is_sound[figure.key]; });
     std::erase_if(state.unreliable, [&](const Figure& figure) { return is_sound[figure.key]; });

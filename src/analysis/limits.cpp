@@ -59,10 +59,10 @@ std::vector<Breach> breaches_of(const Study& study, double limit) {
             checked = add_breaches_of(group, pool, limit, breaches) || checked;
         }
         for (const auto& comparison : group.comparisons) {
+            if (comparison.contrast == Contrast::net_paths) {
+                continue;
+            }
             for (const auto& difference : comparison.differences) {
-                if (comparison.contrast == Contrast::net_paths) {
-                    continue;
-                }
                 checked = true;
                 if (is_above(difference.worse_by(), limit)) {
                     breaches.push_back(

@@ -17,8 +17,6 @@ using Peers = std::vector<std::pair<GpuHealth*, const std::vector<Reading>*>>;
 using Cohort = std::vector<std::pair<GpuHealth*, const Reading*>>;
 
 void judge_cohort(const Cohort& cohort, const SurveyLimits& limits) {
-    // Normal noise passes five standard deviations about once in three million headlines.
-    constexpr double least_mads = 5 * 1.4826;
     constexpr double least_share = 0.1;
     constexpr double least_floors = 3;
     std::vector<double> values;
@@ -29,7 +27,7 @@ void judge_cohort(const Cohort& cohort, const SurveyLimits& limits) {
         const double worse = reading->lower_is_better ? reading->value - median : median - reading->value;
         const double limit = limits.outlier_share.value_or(std::max(least_share, least_floors * reading->floor));
         // A limit that the user chose is a limit, however widely the fleet scatters.
-        if (worse > limit * median && (limits.outlier_share || worse > least_mads * deviation)) {
+        if (worse > limit * median && (limits.outlier_share || worse > stats::outlier_mads * deviation)) {
             gpu->outliers.push_back(
                 {reading->run, reading->entry, reading->value, median, deviation, values.size(), worse / median});
         }

@@ -9,7 +9,6 @@
 #include <map>
 #include <set>
 
-#include "slotbench/analysis/comparison.hpp"
 #include "slotbench/analysis/conditions.hpp"
 #include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/results/sampled.hpp"
@@ -105,9 +104,8 @@ struct Members {
         for (const auto& entry : run.result.benchmarks) {
             if (entry.headline) {
                 const auto size_bytes = entry.path.empty() ? std::nullopt : entry.headline->size_bytes;
-                const auto& [key, method] = *own.try_emplace({entry.name, entry.path, entry.direction},
-                                                             method_of(run.result, entry), size_bytes)
-                                                 .first;
+                const auto& [key, method] =
+                    *own.try_emplace(benchmark_key(entry), method_of(run.result, entry), size_bytes).first;
                 if (const auto known = methods.find(key); known != methods.end() && known->second != method) {
                     return false;
                 }
@@ -161,6 +159,15 @@ void tell_apart(const std::vector<Pool*>& namesakes) {
 }
 
 }  // namespace
+
+BenchmarkKey benchmark_key(const results::Benchmark& entry) {
+    return {entry.name, entry.path, entry.direction};
+}
+
+std::string key_text(const BenchmarkKey& key) {
+    const bool usual = key.direction.empty() || key.direction.starts_with("client");
+    return key.name + (key.path.empty() ? "" : " " + key.path) + (usual ? "" : " " + key.direction);
+}
 
 bool Figure::lower_is_better() const {
     // A benchmark from a later release is not in the table.
@@ -265,7 +272,7 @@ Pool pool_of(std::vector<const Run*> runs) {
     for (const auto* run : pool.runs) {
         const auto& result = run->result;
         for (const auto& entry : result.benchmarks) {
-            const BenchmarkKey key{entry.name, entry.path, entry.direction};
+            const auto key = benchmark_key(entry);
             if (entry.status != results::Status::measured || !entry.headline || !usable_value(*entry.headline) ||
                 !taken.emplace(key, result.time, result.seed, entry.headline->value, entry.headline->ci95).second) {
                 continue;

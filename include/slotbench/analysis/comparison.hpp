@@ -45,7 +45,4 @@ Comparison compare_pools(const Pool& baseline, const Pool& other);
 /// The paths of a host-to-host pool: each against loopback, and the first few against each other.
 std::vector<Comparison> compare_paths(const Pool& pool);
 
-/// "net-stream peer-1", or the bare name of a GPU benchmark. A direction other than the usual one is added.
-std::string key_text(const BenchmarkKey& key);
-
 }  // namespace slotbench::analysis

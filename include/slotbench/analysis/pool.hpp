@@ -22,6 +22,11 @@ struct BenchmarkKey {
     auto operator<=>(const BenchmarkKey&) const = default;  // NOLINT(modernize-use-nullptr): the compiler's own 0
 };
 
+BenchmarkKey benchmark_key(const results::Benchmark& entry);
+
+/// "net-stream peer-1", or the bare name of a GPU benchmark. A direction other than the usual one is added.
+std::string key_text(const BenchmarkKey& key);
+
 /// One benchmark's headline over all the runs of a pool that measured it.
 struct Figure {
     BenchmarkKey key;
