@@ -1,9 +1,12 @@
 #include "slotbench/analysis/change.hpp"
 
 #include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
 
+#include <algorithm>
 #include <random>
 
+#include "slotbench/analysis/outliers.hpp"
 #include "support/made_up_runs.hpp"
 
 namespace slotbench::analysis {
@@ -131,6 +134,27 @@ TEST(Change, ARunMeetsTheLastRunOfItsOwnSlot) {
     EXPECT_NEAR(shift.before, 1950, 1e-6);
     EXPECT_TRUE(shift.outcome == Outcome::real && !shift.worse);
     EXPECT_FALSE(change_since_last_run(latest, std::span(saved).last(1)));
+}
+
+RC_GTEST_PROP(FleetProperties, OneSlowGpuIsFoundInAnyOrderOfFilesUntilItIsMended, (std::uint32_t seed)) {
+    std::mt19937 random(seed);
+    const MadeUpFleet fleet{.machines = *rc::gen::inRange(3, 6), .gpus = *rc::gen::inRange(1, 3), .noise = 0.005};
+    const auto healthy = fleet.measured(random);
+    const auto victim = random() % healthy.size();
+    const std::vector<std::string> culprit{healthy[victim].result.platform.machine.value_or("")};
+    auto runs = healthy;
+    runs[victim].result.benchmarks[1] = testing::made_up_benchmark("upload-dma", 25, "GB/s");
+    std::shuffle(runs.begin(), runs.end(), random);
+    RC_ASSERT(survey_of(runs).drain == culprit);
+
+    const auto change = change_between(healthy, runs, 0.1);
+    RC_ASSERT(change.pairs.size() == healthy.size());
+    RC_ASSERT(change.above_limit.size() == 1U);
+    RC_ASSERT(change.above_limit[0].gpu->title.starts_with(culprit[0]));
+
+    auto mended = runs;
+    mended.insert(mended.begin(), healthy[victim])->result.time = "2026-01-01T00:00:00Z";
+    RC_ASSERT(survey_of(mended).passes());
 }
 
 TEST(Records, PackedCurvesComeBackWholeButForTheirSamples) {

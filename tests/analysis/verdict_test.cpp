@@ -1,6 +1,9 @@
 #include "slotbench/analysis/judge/verdict.hpp"
 
 #include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include <algorithm>
 
 #include "slotbench/results/json.hpp"
 
@@ -166,6 +169,86 @@ TEST(Verdict, TheSummaryOfManyFaultsStillFitsALine) {
     const auto summary = judged(check).summary;
     EXPECT_THAT(summary, ::testing::MatchesRegex("GPU 0 Gen1 x1, .* and . more"));
     EXPECT_LE(summary.size(), 93U);
+}
+
+/// Up to five healthy cards, whose rates differ by a few percent.
+results::MachineCheck any_healthy_machine() {
+    results::MachineCheck check;
+    for (auto count = *rc::gen::inRange(1U, 6U); count > 0; --count) {
+        check.gpus.push_back(checked_card(count - 1, {16, 16}, *rc::gen::inRange(78, 87) / 100.0));
+    }
+    return check;
+}
+
+/// Gives the card one of the faults that docs/checking.md lists.
+void break_at_random(results::CheckedGpu& gpu, results::MachineCheck& check) {
+    switch (*rc::gen::element(0, 1, 2, 3, 4, 5, 6, 7)) {
+        case 0:
+            gpu = checked_card(gpu.index.value_or(0), {2.5, 4});
+            break;
+        case 1:
+            gpu = checked_card(gpu.index.value_or(0), {16, 16}, 0.3);
+            break;
+        case 2:
+            slot_in(gpu).errors.at(0).uncorrected = 1;
+            break;
+        case 3:
+            slot_in(gpu).errors.at(0).corrected = 900;
+            break;
+        case 4:
+            result_in(gpu).benchmarks.at(1).data_errors = 1;
+            break;
+        case 5:
+            gpu.result.reset();
+            gpu.status = results::Status::failed;
+            break;
+        case 6:
+            check.dropouts.push_back({gpu.address, results::PeerFailure::no_answer, "lost"});
+            break;
+        default:
+            check.peers.push_back({.from = check.gpus.front().address,
+                                   .to = gpu.address,
+                                   .route = results::PeerRoute::direct,
+                                   .status = results::Status::failed,
+                                   .failure = results::PeerFailure::wrong_data});
+    }
+}
+
+RC_GTEST_PROP(VerdictProperties, EachCardGetsItsOwnVerdictWhateverIsWrongWithTheOthers, ()) {
+    auto check = any_healthy_machine();
+    std::vector<Verdict> due;
+    for (auto& gpu : check.gpus) {
+        due.push_back(*rc::gen::element(Verdict::ok, Verdict::ok, Verdict::inconclusive, Verdict::fault));
+        if (due.back() == Verdict::fault) {
+            break_at_random(gpu, check);
+        } else if (due.back() == Verdict::inconclusive) {  // slow, but busy
+            gpu = checked_card(gpu.index.value_or(0), {16, 16}, 0.3);
+            result_in(gpu).other_use = results::OtherUse{.another_slotbench = true};
+        }
+    }
+    const auto once = judged(check);
+    RC_ASSERT(std::ranges::equal(once.gpus, due, {}, &results::CheckedGpu::verdict));
+    RC_ASSERT(name_of(once.verdict) == name_of(std::ranges::max(due)));
+    RC_ASSERT(name_of(once.verdict).size() + 2 + once.summary.size() <= 100U);
+    const bool is_settled = judged(once) == once;
+    RC_ASSERT(is_settled);
+}
+
+RC_GTEST_PROP(VerdictProperties, SharingALinkWarnsOnlyOfASumThatFallsShort, ()) {
+    auto check = any_healthy_machine();
+    const double alone = 25;
+    const int percent = *rc::gen::element(10, 50, 75, 85, 100);
+    results::SharedLink link{.address = "0000:40:00.0", .link = {16, 16}};
+    for (const auto& gpu : check.gpus) {
+        link.gpus.push_back(gpu.address);
+        link.alone_gb_per_s.push_back(alone);
+        link.together_gb_per_s.push_back(alone * percent / 100 / static_cast<double>(check.gpus.size()));
+    }
+    link.devices = link.gpus;
+    link.overlapped = *rc::gen::arbitrary<bool>();
+    check.shared_links = {link};
+    const auto due = percent < 80 && link.overlapped ? Verdict::warning : Verdict::ok;
+    RC_ASSERT(name_of(judged(check).verdict) == name_of(due));
 }
 
 }  // namespace

@@ -70,6 +70,15 @@ RC_GTEST_PROP(ResultJson, AnyResultSurvivesTheRoundTrip, ()) {
     RC_ASSERT(same);
 }
 
+RC_GTEST_PROP(ResultJson, AnyMachineFileSurvivesTheRoundTrip, ()) {
+    MachineCheck check;
+    fill_at_random(check);
+    check.schema_version = machine_schema_version;
+    check.kind = "machine";
+    const bool same = std::get<MachineCheck>(parse_saved_file(to_json(check))) == check;
+    RC_ASSERT(same);
+}
+
 TEST(ResultJson, EveryBeginningOfAFileIsCutShort) {
     const auto text = to_json({.platform = {.name = "é"}, .benchmarks = {{.headline = Point{.value = -1.5e-7}}}});
     for (std::size_t length = 1; length < text.rfind('}'); ++length) {

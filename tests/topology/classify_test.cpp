@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include <map>
+#include <set>
 
 #include "slotbench/base/text.hpp"
 #include "slotbench/topology/device_kinds.hpp"
@@ -255,6 +259,52 @@ TEST(Uplinks, APchsPortsShareOneLinkButTheCpusAndAGuestsDoNot) {
         ASSERT_EQ(uplinks.size(), count) << port;
         EXPECT_TRUE(uplinks.empty() || uplinks[0].gpus == gpus);
     }
+}
+
+RC_GTEST_PROP(UplinkProperties, EachSwitchOfAnyTreeIsSharedByExactlyTheCardsBelowIt, ()) {
+    struct FreePort {
+        std::string address;
+        std::vector<std::string> switches;  ///< above it
+    };
+    PciTree tree;
+    std::vector<FreePort> ports;
+    for (const char* address : {"0000:00:01.1", "0000:00:01.2"}) {
+        tree.devices.push_back({address, "1022:14db", "0604"});
+        ports.push_back({address});
+    }
+    std::vector<std::string> gpus;
+    std::map<std::string, std::vector<std::string>> cards_below;
+    for (int bus = 1; !ports.empty(); bus += 2) {
+        auto port = ports.back();
+        ports.pop_back();
+        const auto address = fmt::format("0000:{:02x}:00.0", bus);
+        if (port.switches.size() < 3 && *rc::gen::element(true, false)) {
+            tree.devices.push_back({address, "10b5:8747", "0604", port.address});
+            port.switches.push_back(address);
+            for (auto device = *rc::gen::element(1, 2, 3); device > 0; --device) {
+                ports.push_back({fmt::format("0000:{:02x}:{:02x}.0", bus + 1, device), port.switches});
+                tree.devices.push_back({ports.back().address, "10b5:8747", "0604", address});
+            }
+            continue;
+        }
+        tree.devices.push_back({address, "10de:2684", "0300", port.address});
+        tree.devices.push_back({fmt::format("0000:{:02x}:00.1", bus), "10de:22ba", "0403", port.address});
+        gpus.push_back(address);
+        for (const auto& above : port.switches) {
+            cards_below[above].push_back(address);
+        }
+    }
+    std::erase_if(cards_below, [](const auto& each) { return each.second.size() < 2; });
+    const auto uplinks = shared_uplinks(tree, gpus);
+    RC_ASSERT(uplinks.size() == cards_below.size());
+    for (const auto& uplink : uplinks) {
+        RC_ASSERT(uplink.devices == cards_below[uplink.address]);
+    }
+    std::set<std::string> labels;
+    for (const auto& gpu : gpus) {
+        labels.insert(to_slot(classify(tree, gpu)).label);
+    }
+    RC_ASSERT(labels.size() == gpus.size());
 }
 
 TEST(Labels, DifferBetweenSlotsButNotWithBusNumbers) {
