@@ -95,6 +95,15 @@ def test_titles_and_new_names_stay_text_in_every_format(boards):
         assert any("alert(1)" in cell for cell in cells) and not any(cell.startswith(tuple("=+-@")) for cell in cells)
 
 
+@pytest.mark.parametrize("flags", [(), ("--chart", "path")])
+def test_a_renamed_gpu_keeps_no_old_name_in_the_tip_of_its_path(tmp_path, flags):
+    result = full("low", 1)
+    result["slot"]["path"][-1]["name"] = "Secret chip"
+    text = report(save(tmp_path / "run.json", result), "--rename", "Test GPU=Card A", *flags)
+    assert "0000:0b:00.0 1022:43f4 &gt; 0000:02:00.0 Card A</title>" in text
+    assert "Secret chip" not in text and "Test GPU" not in text
+
+
 def test_boards_by_slots_are_lined_up_by_what_the_slots_are_wired_to(boards):
     assert "| Beta | Test GPU | 650 ns |  | 1570 ns (+920 ns) |" in report(boards, "--table")
     rows = list(csv.DictReader(io.StringIO(report(boards, "--table", "--format", "csv", "--benchmark", "upload-dma"))))

@@ -46,7 +46,6 @@ def test_a_new_name_reaches_all_of_a_check(checked, form):
     platform = json.loads(checked.read_text())["platform"]
     text = report(checked, "--format", form, "--rename", "Simulated card=Card A", "--rename",
                   f"{platform['name']}=Rig", "--rename", f"{platform['machine']}=Rig")
-    text = re.sub(r"<title>0000:.*?</title>", "", text)  # the path, by PCI's own names
     assert "Rig" in text and not any(old in text for old in ("Simulated card", platform["name"], platform["machine"]))
 
 

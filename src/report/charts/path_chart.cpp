@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "report/charts/charts.hpp"
+#include "slotbench/analysis/identity.hpp"
 #include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/report/wording.hpp"
 
@@ -51,7 +52,10 @@ Route route_of(const analysis::Pool& pool, const std::string& label, const resul
         route.remark += (route.remark.empty() ? "" : ", ") + sourced_text(*latency);
     }
     for (const auto& function : slot.path) {
-        route.tip += (route.tip.empty() ? "" : " > ") + function.address + " " + function.name.value_or(function.id);
+        // The path ends at the GPU, which must appear under the name that --rename gave it.
+        const bool is_gpu = &function == &slot.path.back();
+        route.tip += (route.tip.empty() ? "" : " > ") + function.address + " " +
+                     (is_gpu ? analysis::gpu_model(pool.result()) : function.name.value_or(function.id));
     }
     return route;
 }
