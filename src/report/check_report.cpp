@@ -15,15 +15,12 @@ namespace {
 
 using results::MachineCheck;
 
-/// The check with its results back in it, under any new names.
+/// The check with its results back in it.
 MachineCheck whole_check(const analysis::Records& records) {
     auto check = records.checks.front().check;
     for (std::size_t i = 0; i < check.gpus.size(); ++i) {
-        const auto& result = records.runs.at(i).result;
-        check.platform = result.platform;
-        if (!result.benchmarks.empty()) {
+        if (const auto& result = records.runs.at(i).result; !result.benchmarks.empty()) {
             check.gpus[i].result = result;
-            check.gpus[i].name = result.device ? result.device->name : check.gpus[i].name;
         }
     }
     return check;
