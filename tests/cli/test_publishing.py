@@ -10,7 +10,7 @@ import pytest
 
 from comparing import PUBLISHED, document, report
 from harness import NO_VULKAN, slotbench
-from made_up_results import full, save, save_all
+from made_up_results import cache_curve, entry, full, minimal, save, save_all
 from simulating import desktop, simulate
 from test_report import HOSTILE, SVG, Page, chart, words_of
 from test_slot_story import behind_two_chips
@@ -124,10 +124,14 @@ def test_a_second_chip_is_costed_against_a_board_with_one(boards):
     assert "taken to cost what it does on Alpha" in words_of(chart(boards, "--chart", "second-chip"))
 
 
+def marks_of(drawn):
+    return [each.text for each in drawn.iter(SVG + "text") if "value" in each.get("class", "")]
+
+
 def test_every_chart_is_exported_at_once(tmp_path):
     result = full()
-    for entry in result["benchmarks"]:
-        for index, point in enumerate(entry.get("points", [])):
+    for benchmark in result["benchmarks"]:
+        for index, point in enumerate(benchmark.get("points", [])):
             point.update(bytes_per_probe=500, page_faults=10 * index)
     file = save(tmp_path / "one.json", result)
     slotbench("report", file, "--chart", "all", "--output-dir", "charts", cwd=tmp_path, env=NO_VULKAN)
@@ -136,9 +140,13 @@ def test_every_chart_is_exported_at_once(tmp_path):
     assert "4 KiB: 5400 million snoops a second" in drawn["probe-rate"]
     assert "16 KiB: 20 page faults" in drawn["page-faults"] and "16 KiB: 585.1 ± " in drawn["page-faults"]
     assert "Gen4 x16 limit: 31.51" in drawn["uploads"]
-    marks = [each.text for each in xml.fromstring(drawn["gpu-host-latency"].encode()).iter(SVG + "text")
-             if "value" in each.get("class", "")]
-    assert marks[:3] == ["30.6", "196", "650"]
+    assert marks_of(xml.fromstring(drawn["gpu-host-latency"].encode()))[:3] == ["30.6", "196", "650"]
+
+
+def test_plateaus_are_marked_in_the_unit_of_the_axis(tmp_path):
+    slow = minimal(benchmarks=[entry("gpu-host-latency", 250000, points=cache_curve(2000, 30000, 250000))])
+    drawn = chart(save(tmp_path / "slow.json", slow), "--chart", "gpu-host-latency")
+    assert "µs, log scale" in words_of(drawn) and marks_of(drawn) == ["2", "30", "250"]
 
 
 def test_the_switches_change_the_drawing(boards):

@@ -146,6 +146,10 @@ std::string shorten_long_times(const std::string& unit, CurvePlot& plot) {
                 point.interval = results::Interval{point.interval->front() / 1000, point.interval->back() / 1000};
             }
         }
+        for (auto& mark : series.marks) {
+            mark.y /= 1000;
+            mark.text = format_value(mark.y);
+        }
     }
     return "µs";
 }
