@@ -15,12 +15,6 @@
 namespace slotbench::report {
 namespace {
 
-bool has_fault(const analysis::Pool& pool) {
-    const auto warnings = warnings_of(pool.runs.back()->result);
-    return !analysis::faults_of(pool).empty() ||
-           (!warnings.empty() && warnings.front().severity == results::Severity::fault);
-}
-
 /// Empty where nothing is broken.
 std::string fault_sentence(const analysis::Pool& pool, bool name_slot) {
     if (const auto faults = worded(analysis::faults_of(pool), name_slot); !faults.empty()) {
@@ -102,6 +96,12 @@ std::string answer_over_groups(std::span<const analysis::Group> groups) {
 }
 
 }  // namespace
+
+bool has_fault(const analysis::Pool& pool) {
+    const auto warnings = warnings_of(pool.runs.back()->result);
+    return !analysis::faults_of(pool).empty() ||
+           (!warnings.empty() && warnings.front().severity == results::Severity::fault);
+}
 
 bool doubts_a_main_figure(const analysis::Pool& pool) {
     return std::ranges::any_of(pool.unreliable, [](const auto& figure) { return !figure.spec().at_a_glance.empty(); });

@@ -8,9 +8,8 @@
 #include <map>
 #include <set>
 
-#include "slotbench/analysis/findings.hpp"
-#include "slotbench/analysis/identity.hpp"
 #include "slotbench/analysis/judge/judge.hpp"
+#include "slotbench/report/answers.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/wording.hpp"
 #include "slotbench/results/benchmark_table.hpp"
@@ -60,8 +59,7 @@ double concern_of(const analysis::Group& group) {
             worst = std::max(worst, difference.significant ? difference.worse_by() : 0);
         }
     }
-    const auto is_faulty = [](const analysis::Pool& pool) { return !analysis::faults_of(pool).empty(); };
-    return std::ranges::any_of(group.pools, is_faulty) ? std::numeric_limits<double>::infinity() : worst;
+    return std::ranges::any_of(group.pools, has_fault) ? std::numeric_limits<double>::infinity() : worst;
 }
 
 }  // namespace

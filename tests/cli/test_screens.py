@@ -9,7 +9,7 @@ import pytest
 import harness
 from comparing import PUBLISHED
 from harness import NO_VULKAN, slotbench
-from made_up_results import fleet, full, save_all
+from made_up_results import fleet, full, minimal, save_all
 from simulating import desktop, server, simulate
 from test_slot_story import behind_two_chips
 
@@ -80,6 +80,16 @@ def test_the_published_boards_are_one_screen():
 def test_a_fleet_is_one_screen_too(tmp_path):
     save_all(tmp_path, fleet(40, 8))
     lines_of(slotbench("compare", tmp_path, env=NARROW).stdout, 40)
+
+
+def test_a_list_that_is_cut_begins_with_the_board_that_has_a_fault(tmp_path):
+    boards = [minimal(machine=f"m{number}") for number in range(13)]
+    for number, board in enumerate(boards):
+        board["platform"]["name"] = f"Board {number:02}"
+    boards[-1]["warnings"] = [{"code": "pcie_errors", "message": "It counted 7."}]
+    save_all(tmp_path, boards)
+    lines = slotbench("compare", tmp_path, env=NARROW).stdout.splitlines()
+    assert [line for line in lines if line.startswith("Board ")][:2] == ["Board 12", "Board 00"]
 
 
 def test_a_terminal_gets_its_width_and_colour_unless_it_declines(tmp_path):

@@ -9,6 +9,9 @@
 
 namespace slotbench::report {
 
+/// A degraded link, damaged data, or a fault among the newest run's warnings.
+bool has_fault(const analysis::Pool& pool);
+
 /// Whether a figure of the first screen is unreliable.
 bool doubts_a_main_figure(const analysis::Pool& pool);
 
