@@ -34,7 +34,13 @@ Bad arguments or input.
 No usable device.
 .TP
 .B 4
-A limit or an expectation was missed.
+A limit or an expectation was missed, or
+.B check
+found a fault.
+.TP
+.B 5
+.B check
+found no fault, but could not judge everything.
 .TP
 .BR 130 ", " 143
 Interrupted, or terminated. What was finished is saved.

@@ -1,6 +1,7 @@
 """What `run`, `compare` and `--help` show in a window of 80 columns."""
 import os
 import pty
+import re
 import subprocess
 import termios
 
@@ -110,6 +111,11 @@ def test_help_has_examples_and_fits(command):
     text = slotbench(*command.split(), "--help", env=NARROW).stdout
     assert "Examples:" in text and max(map(len, text.splitlines())) <= 80
     assert slotbench("help", *command.split(), env=NARROW).stdout == text
+
+
+def test_the_man_page_has_every_exit_code():
+    section = slotbench("manual", "man").stdout.split(".SH EXIT STATUS")[1].split(".SH ")[0]
+    assert re.findall(r"\d+", section) == ["0", "1", "2", "3", "4", "5", "130", "143"]
 
 
 def test_the_flags_of_run_are_grouped():
