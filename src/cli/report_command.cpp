@@ -18,8 +18,8 @@ namespace {
 
 Inputs chosen_inputs(const ReportOptions& options) {
     auto inputs = load_inputs(options.paths, options.format == "csv" ? Curves::whole : Curves::packed);
-    if (!options.look.published) {
-        std::erase_if(inputs.runs, [](const auto& run) { return run.result.source == results::Source::published; });
+    const auto is_published = [](const auto& run) { return run.result.source == results::Source::published; };
+    if (!options.look.published && std::erase_if(inputs.runs, is_published) > 0) {
         if (inputs.runs.empty()) {
             throw Error(ExitCode::bad_input, "all these results are published ones, so --no-published leaves nothing.");
         }

@@ -49,6 +49,12 @@ def test_a_new_name_reaches_all_of_a_check(checked, form):
     assert "Rig" in text and not any(old in text for old in ("Simulated card", platform["name"], platform["machine"]))
 
 
+def test_a_check_without_a_gpu_is_not_taken_for_published_figures(checked, tmp_path):
+    empty = {**json.loads(checked.read_text()), "gpus": [], "shared_links": [], "peers": []}
+    empty.pop("all_at_once", None)
+    assert "**FAULT: " in report(save(tmp_path / "empty.json", empty), "--format", "md", "--no-published")
+
+
 def test_a_fleet_leads_with_its_grid_and_the_list_to_drain(tmp_path):
     runs = [{**run, "time": f"2026-03-{day:02}T10:00:00Z"} for day in (1, 8) for run in fleet(12, 4, day)]
     runs[-3]["benchmarks"][1] = entry("upload-dma", 10, "GB/s")
