@@ -1,16 +1,12 @@
 #include "slotbench/cli/run_screen.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "slotbench/analysis/findings.hpp"
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/analysis/slot_labels.hpp"
 #include "slotbench/base/text.hpp"
 #include "slotbench/cli/console.hpp"
 #include "slotbench/cli/result_input.hpp"
-#include "slotbench/report/answers.hpp"
 #include "slotbench/report/fleet_screens.hpp"
 
 namespace slotbench::cli {
@@ -58,53 +54,12 @@ results::Result RunScreen::labelled(results::Result result) const {
     return result;
 }
 
-std::string RunScreen::label_remark(const results::Result& unlabelled) const {
+void RunScreen::show_summary(const results::Result& unlabelled) const {
     const auto result = labelled(unlabelled);
     const auto label = analysis::slot_name(result);
-    const auto [same_slot, same_label] = analysis::label_history(result, saved_);
-    std::string contradiction;
-    if (same_label != nullptr) {
-        contradiction =
-            fmt::format("“{}” is also the name of another slot of this machine, in {}.", label, same_label->file);
-    } else if (same_slot != nullptr && analysis::slot_name(same_slot->result) != label) {
-        contradiction =
-            fmt::format("This slot was called “{}” in its last run, and is now “{}”, so the two count apart.",
-                        analysis::slot_name(same_slot->result), label);
-    }
-    if (!contradiction.empty()) {
-        return terminal_.warnings({{"label_conflict", contradiction + " `slotbench label` renames saved runs."}});
-    }
-    return label == analysis::slot_name(unlabelled)
-               ? ""
-               : terminal_.paragraph("The slot keeps the name of its last run; --slot gives another.", "",
-                                     report::Tone::faint);
-}
-
-void RunScreen::show_summary(const results::Result& unlabelled) const {
-    options_.output.show(report::run_summary(terminal_, labelled(unlabelled), detail_) + label_remark(unlabelled));
-}
-
-std::string RunScreen::advice(const results::Result& result, const analysis::Group& around) const {
-    const analysis::Run run{"", result};
-    const auto pool = analysis::pool_of({&run});
-    const auto is_fault = [](const results::Warning& each) { return each.severity == results::Severity::fault; };
-    const auto cards = std::ranges::count(machine_.devices, results::DeviceType::discrete, &gpu::DeviceInfo::type);
-    if (!analysis::crosses_pcie(result)) {
-        return report::next_step(result);
-    }
-    if (!analysis::faults_of(pool).empty() || std::ranges::any_of(report::warnings_of(result), is_fault) ||
-        report::doubts_a_main_figure(pool)) {
-        return "Deal with what is named above, and run again. `slotbench explain` lists the remedies.";
-    }
-    if (!around.comparisons.empty()) {
-        return fmt::format("For charts, run `slotbench report` on the folder {}", host::path_text(folder_));
-    }
-    if (!around.warnings.empty()) {
-        return around.warnings.front().message;
-    }
-    return cards > 1 || is_server(machine_)
-               ? "`slotbench check` tests every GPU here, and says whether any is at fault."
-               : report::next_step(result);
+    options_.output.show(report::run_summary(terminal_, result, detail_) +
+                         report::label_remark(terminal_, label, analysis::label_history(result, saved_),
+                                              label != analysis::slot_name(unlabelled)));
 }
 
 void RunScreen::show_conclusion(const results::Result& result) const {
@@ -113,7 +68,9 @@ void RunScreen::show_conclusion(const results::Result& result) const {
     if (const auto change = analysis::change_since_last_run(latest, saved_); change && analysis::crosses_pcie(result)) {
         options_.output.show(report::last_run_text(terminal_, *change));
     }
-    options_.output.show(report::run_conclusion(terminal_, result, around, advice(result, around), detail_));
+    const auto cards = std::ranges::count(machine_.devices, results::DeviceType::discrete, &gpu::DeviceInfo::type);
+    const auto advice = report::run_advice(result, around, host::path_text(folder_), cards > 1 || is_server(machine_));
+    options_.output.show(report::run_conclusion(terminal_, result, around, advice, detail_));
 }
 
 }  // namespace slotbench::cli

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
@@ -14,12 +13,17 @@
 namespace slotbench::report {
 namespace {
 
-std::string tables_text(const Terminal& terminal, const std::vector<Table>& tables) {
-    std::string text;
-    for (const auto& table : tables) {
-        text += table_text(terminal, table) + "\n";
+std::string table_text(const Terminal& terminal, const Table& table) {
+    auto text = table.caption.empty() ? "" : terminal.paragraph(table.caption);
+    if (!table.rows.empty()) {
+        auto rows = table.rows;
+        rows.insert(rows.begin(), table.heading);
+        text += terminal.table(rows, table.alignment, table.caption.empty() ? "" : "  ", {Tone::faint});
     }
-    return text;
+    for (const auto& note : table.notes) {
+        text += terminal.paragraph(note, "", Tone::faint);
+    }
+    return text + terminal.warnings(table.warnings);
 }
 
 std::string group_in_full(const Terminal& terminal, const analysis::Group& group) {
@@ -61,73 +65,14 @@ std::string study_at_a_glance(const Terminal& terminal, const analysis::Study& s
            table_text(terminal, table);
 }
 
-/// The other figures of the first screen that really differ, as one sentence.
-std::string other_changes(const analysis::Comparison& comparison) {
-    std::vector<std::string> changes;
-    for (const auto& each : comparison.differences) {
-        if (each.significant && !each.other->spec().at_a_glance.empty()) {
-            changes.push_back(each.other->key.name + " " + ratio_text(each));
-        }
-    }
-    return changes.empty() ? "" : fmt::format("{}: {}.", comparison_heading(comparison), fmt::join(changes, ", "));
-}
-
 }  // namespace
 
-std::string next_step(const results::Result& result) {
-    if (!result.device) {
-        return "To compare loopback with another host, start `slotbench net serve` there and name it to "
-               "`slotbench net run`.";
-    }
-    if (!result.device->crosses_pcie) {
-        return "Run slotbench on a graphics card; `slotbench devices` lists them.";
-    }
-    switch (result.slot ? result.slot->attachment : results::Attachment::unknown) {
-        case results::Attachment::virtual_machine:
-            return "A virtual machine hides the real slot. Run again after a change of host, driver or settings, and "
-                   "give both files to `slotbench compare`.";
-        case results::Attachment::thunderbolt:
-            return "To compare, try another port or cable, or a slot inside the machine, and run again.";
-        case results::Attachment::pcie_switch:
-            return "`slotbench check` says whether anything is wrong, and what shares this card's switch.";
-        case results::Attachment::chipset:
-            return "To see what this slot costs, power off, move the card to the slot nearest the CPU, and run again.";
-        default:
-            return "To compare slots, power off, move the card to another one, and run again.";
-    }
-}
-
-std::string table_text(const Terminal& terminal, const Table& table) {
-    auto text = table.caption.empty() ? "" : terminal.paragraph(table.caption);
-    if (!table.rows.empty()) {
-        auto rows = table.rows;
-        rows.insert(rows.begin(), table.heading);
-        text += terminal.table(rows, table.alignment, table.caption.empty() ? "" : "  ", {Tone::faint});
-    }
-    for (const auto& note : table.notes) {
-        text += terminal.paragraph(note, "", Tone::faint);
-    }
-    return text + terminal.warnings(table.warnings);
-}
-
-std::string run_conclusion(const Terminal& terminal, const results::Result& result, const analysis::Group& around,
-                           const std::string& advice, Detail detail) {
-    const analysis::Run run{"", result};
+std::string tables_text(const Terminal& terminal, const std::vector<Table>& tables) {
     std::string text;
-    if (!around.comparisons.empty() && detail == Detail::all) {
-        text = "\n" + tables_text(terminal, main_tables(around)) +
-               findings_text(terminal, worded(analysis::findings_between_slots(around), true));
+    for (const auto& table : tables) {
+        text += table_text(terminal, table) + "\n";
     }
-    if (!around.comparisons.empty()) {
-        // The runs' own warnings are above; these say what else differs between them.
-        auto caveats = around.comparisons.front().warnings;
-        std::erase_if(caveats, [](const auto& each) { return each.severity == results::Severity::note; });
-        caveats.resize(detail == Detail::all ? caveats.size() : std::min<std::size_t>(caveats.size(), 1));
-        const auto changes = other_changes(around.comparisons.front());
-        text += (changes.empty() ? "" : terminal.paragraph(changes)) + terminal.warnings(caveats);
-    }
-    const auto answer = around.comparisons.empty() ? answer_of(analysis::pool_of({&run})) : answer_of({&around, 1});
-    return text + terminal.paragraph(advice, "Next: ") + "\n" + terminal.paragraph(answer, "", Tone::bold);
+    return text;
 }
 
 std::string study_text(const Terminal& terminal, const analysis::Study& study, Detail detail) {

@@ -195,4 +195,23 @@ std::string run_summary(const Terminal& terminal, const results::Result& result,
     return text;
 }
 
+std::string label_remark(const Terminal& terminal, const std::string& label, const analysis::LabelHistory& history,
+                         bool is_inherited) {
+    const auto conflict = [&](const std::string& contradiction) {
+        return terminal.warnings({{"label_conflict", contradiction + " `slotbench label` renames saved runs."}});
+    };
+    if (const auto* other = history.same_label) {
+        return conflict(
+            fmt::format("“{}” is also the name of another slot of this machine, in {}.", label, other->file));
+    }
+    if (const auto* last = history.same_slot; last != nullptr && analysis::slot_name(last->result) != label) {
+        return conflict(
+            fmt::format("This slot was called “{}” in its last run, and is now “{}”, so the two count apart.",
+                        analysis::slot_name(last->result), label));
+    }
+    return is_inherited
+               ? terminal.paragraph("The slot keeps the name of its last run; --slot gives another.", "", Tone::faint)
+               : "";
+}
+
 }  // namespace slotbench::report

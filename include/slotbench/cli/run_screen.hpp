@@ -22,9 +22,6 @@ public:
     void show_conclusion(const results::Result& result) const;
 
 private:
-    [[nodiscard]] std::string label_remark(const results::Result& unlabelled) const;
-    [[nodiscard]] std::string advice(const results::Result& result, const analysis::Group& around) const;
-
     const RunOptions& options_;
     const suite::Machine& machine_;
     report::Terminal terminal_;

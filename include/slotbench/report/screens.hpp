@@ -1,10 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <vector>
 
-#include "slotbench/analysis/limits.hpp"
-#include "slotbench/analysis/outliers.hpp"
+#include "slotbench/analysis/slot_labels.hpp"
 #include "slotbench/analysis/study.hpp"
 #include "slotbench/report/tables.hpp"
 #include "slotbench/report/terminal.hpp"
@@ -18,6 +17,14 @@ enum class Detail { glance, every_headline, all };
 /// What was measured, the warnings and the figures. All details add a small plot of each curve, and the findings.
 std::string run_summary(const Terminal& terminal, const results::Result& result, Detail detail);
 
+/// Warns where the slot's label contradicts its saved runs. Otherwise it says so if the label was taken from them.
+std::string label_remark(const Terminal& terminal, const std::string& label, const analysis::LabelHistory& history,
+                         bool is_inherited);
+
+/// What to do after a run whose neighbours lie in `folder`. On a machine that `suits_check`, nobody moves a card.
+std::string run_advice(const results::Result& result, const analysis::Group& around, const std::string& folder,
+                       bool suits_check);
+
 /// The end of a run's screen: how it stands against the other slots in `around`, what to do next, and the answer.
 std::string run_conclusion(const Terminal& terminal, const results::Result& result, const analysis::Group& around,
                            const std::string& advice, Detail detail);
@@ -30,7 +37,7 @@ std::string net_summary(const Terminal& terminal, const results::Result& result)
 
 std::string study_text(const Terminal& terminal, const analysis::Study& study, Detail detail);
 
-/// With its caption, notes and warnings.
-std::string table_text(const Terminal& terminal, const Table& table);
+/// Each with its caption, notes and warnings, and an empty line after it.
+std::string tables_text(const Terminal& terminal, const std::vector<Table>& tables);
 
 }  // namespace slotbench::report
