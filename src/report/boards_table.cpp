@@ -5,11 +5,9 @@
 #include <map>
 #include <utility>
 
-#include "report/escaping.hpp"
 #include "slotbench/analysis/identity.hpp"
-#include "slotbench/base/text.hpp"
-#include "slotbench/report/formats.hpp"
 #include "slotbench/report/numbers.hpp"
+#include "slotbench/report/tables.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
@@ -114,20 +112,6 @@ Table boards_table(std::span<const analysis::Group> groups, const std::string& b
     table.drop_empty_columns();
     table.notes.emplace_back("In brackets: the change from that board's slot nearest the CPU.");
     return table;
-}
-
-std::string csv_table(const Table& table) {
-    std::string text;
-    const auto add = [&](const Row& row) {
-        for (std::size_t column = 0; column < row.size(); ++column) {
-            const bool is_number =
-                &row != &table.heading && table.aligns_right(column) && parse_number<double>(row[column]);
-            text += (is_number ? row[column] : escape_csv(row[column])) + (column + 1 < row.size() ? ',' : '\n');
-        }
-    };
-    add(table.heading);
-    std::ranges::for_each(table.rows, add);
-    return text;
 }
 
 }  // namespace slotbench::report

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "slotbench/report/fleet_screens.hpp"
@@ -15,6 +16,10 @@ namespace {
 using analysis::Change;
 using analysis::Outcome;
 using analysis::Shift;
+
+std::string gpu_name(const analysis::Run& run) {
+    return analysis::machine_name(run) + " " + analysis::position_of(run.result).address;
+}
 
 std::string run_list(const std::vector<const analysis::Run*>& runs, std::size_t most) {
     std::vector<std::pair<std::string, std::string>> gpus;

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <set>
 
 #include "report/escaping.hpp"
+#include "slotbench/base/text.hpp"
 #include "slotbench/report/exports.hpp"
 #include "slotbench/report/wording.hpp"
 #include "slotbench/results/benchmark_table.hpp"
@@ -165,6 +167,20 @@ std::string pooled_csv_report(const analysis::Study& study) {
             text += rows_of_pool(pool);
         }
     }
+    return text;
+}
+
+std::string csv_table(const Table& table) {
+    std::string text;
+    const auto add = [&](const Row& row) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const bool is_number =
+                &row != &table.heading && table.aligns_right(column) && parse_number<double>(row[column]);
+            text += (is_number ? row[column] : escape_csv(row[column])) + (column + 1 < row.size() ? ',' : '\n');
+        }
+    };
+    add(table.heading);
+    std::ranges::for_each(table.rows, add);
     return text;
 }
 

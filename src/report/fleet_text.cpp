@@ -115,10 +115,6 @@ std::string survey_answer(const analysis::Survey& survey) {
 
 }  // namespace
 
-std::string gpu_name(const analysis::Run& run) {
-    return analysis::machine_name(run) + " " + analysis::position_of(run.result).address;
-}
-
 std::string gpu_list(const std::vector<std::pair<std::string, std::string>>& gpus, std::size_t most) {
     std::map<std::string, std::size_t> counts;
     for (const auto& [machine, address] : gpus) {

@@ -5,6 +5,7 @@
 
 #include "slotbench/analysis/records.hpp"
 #include "slotbench/analysis/study.hpp"
+#include "slotbench/report/tables.hpp"
 
 // The formats that programs read. docs/cluster.md lists their columns and metrics.
 
@@ -17,6 +18,9 @@ std::string csv_report(std::span<const analysis::Run> runs, CsvRows rows = CsvRo
 
 /// The same columns, with a row for each figure of each pool.
 std::string pooled_csv_report(const analysis::Study& study);
+
+/// The heading and the rows alone.
+std::string csv_table(const Table& table);
 
 /// Prometheus's text format, with each GPU's newest run and newest verdict.
 std::string prometheus_report(const analysis::Records& records);

@@ -25,9 +25,6 @@ std::string survey_text(const Terminal& terminal, const analysis::Survey& survey
 /// Why a GPU is not ok, in plain sentences. Empty if it is.
 std::string cause_text(const analysis::GpuHealth& gpu);
 
-/// "node-3 0000:41:00.0".
-std::string gpu_name(const analysis::Run& run);
-
 /// Machines and addresses, but "node-3 (8 GPUs)" for three or more of one machine. Beyond `most` names, a count.
 std::string gpu_list(const std::vector<std::pair<std::string, std::string>>& gpus, std::size_t most);
 

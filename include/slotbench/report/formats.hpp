@@ -49,7 +49,4 @@ bool is_one_check(const analysis::Records& records);
 std::string check_html(const analysis::Records& records, const Look& look);
 std::string check_markdown(const analysis::Records& records, const Look& look);
 
-/// The heading and the rows alone.
-std::string csv_table(const Table& table);
-
 }  // namespace slotbench::report
