@@ -49,21 +49,16 @@ std::vector<BoardSlot> board_slots(std::span<const analysis::Group> groups, cons
 }
 
 std::string cell_text(const BoardSlot& slot) {
-    auto text = sourced_text(*slot.figure) + doubt_mark(*slot.figure);
-    if (slot.change == nullptr) {
-        return text;
-    }
-    const bool stands = slot.change->significant || !slot.change->half_width;
-    return fmt::format("{} ({})", text, stands ? amount_changed(*slot.change) : verdict_text(*slot.change));
+    return sourced_text(*slot.figure) + doubt_mark(*slot.figure) +
+           (slot.change == nullptr ? "" : " (" + change_or_verdict(*slot.change) + ")");
 }
 
 /// What a bare number cannot say.
 std::string remark_on(const BoardSlot& slot) {
     const auto& point = slot.figure->point;
-    Row remarks{
-        slot.figure->doubt == nullptr ? "" : "unreliable", point.qualifier, point.derived.empty() ? "" : "derived",
-        slot.change != nullptr && slot.change->half_width && !slot.change->significant ? verdict_text(*slot.change)
-                                                                                       : ""};
+    Row remarks{slot.figure->doubt == nullptr ? "" : "unreliable", point.qualifier,
+                point.derived.empty() ? "" : "derived",
+                slot.change != nullptr && !change_stands(*slot.change) ? verdict_text(*slot.change) : ""};
     std::erase(remarks, "");
     return fmt::to_string(fmt::join(remarks, ", "));
 }

@@ -33,13 +33,6 @@ std::string signed_percent(double ratio) {
     return fmt::format("{:+.1f}", std::round(1000 * (ratio - 1)) / 10 + 0.0);
 }
 
-std::string shift_verdict(const Shift& shift) {
-    if (shift.outcome == Outcome::real) {
-        return shift.worse ? "real, worse" : "real, better";
-    }
-    return shift.outcome == Outcome::within_noise ? "within noise" : std::string(outcome_name(shift.outcome));
-}
-
 std::string shift_table(const Terminal& terminal, const Change& change) {
     std::vector<Row> rows{{"benchmark", "before", "after", "change %", "95 % range", "verdict"}};
     std::vector tones{Tone::faint};
@@ -47,7 +40,7 @@ std::string shift_table(const Terminal& terminal, const Change& change) {
         rows.push_back({analysis::key_text(shift.key), format_value(shift.before),
                         format_value(shift.after) + " " + shift.unit, signed_percent(shift.after / shift.before),
                         signed_percent(shift.ratio[0]) + " to " + signed_percent(shift.ratio[1]),
-                        shift_verdict(shift)});
+                        verdict_text(shift.outcome, shift.worse)});
         tones.push_back(shift.outcome != Outcome::real ? Tone::plain : shift.worse ? Tone::warning : Tone::good);
     }
     auto text = terminal.table(rows, {Align::left, Align::right, Align::right, Align::right, Align::right}, "", tones);

@@ -21,10 +21,6 @@ using results::Verdict;
 
 constexpr std::size_t screen_lines = 28;  // and two more, for the file's name and the verdict
 
-std::size_t lines_in(std::string_view text) {
-    return static_cast<std::size_t>(std::ranges::count(text, '\n'));
-}
-
 std::string in_capitals(std::string_view word) {
     std::string text;
     std::ranges::transform(word, std::back_inserter(text),
@@ -267,16 +263,16 @@ std::string check_text(const MachineCheck& check, const Terminal& terminal, bool
     const auto faulty_uuids = uuids_text(check, terminal, Verdict::fault);
     const auto room = [&] {
         return details ? std::numeric_limits<std::size_t>::max()
-                       : screen_lines - std::min(screen_lines, lines_in(text + faulty_uuids));
+                       : screen_lines - std::min(screen_lines, count_lines(text + faulty_uuids));
     };
-    const auto add_if_room = [&](const std::string& more) { text += lines_in(more) <= room() ? more : ""; };
+    const auto add_if_room = [&](const std::string& more) { text += count_lines(more) <= room() ? more : ""; };
     text += together_text(check, terminal, room(), details);
     add_if_room(notes_text(check, terminal, [&](const auto& code) {
         return details ? !is_always_shown(code) && !is_note_on_several_gpus(code) : code == "better_slot";
     }));
     add_if_room(cost_text(check, terminal));
     const auto all_uuids = uuids_text(check, terminal, Verdict::ok);
-    text += lines_in(all_uuids) - lines_in(faulty_uuids) <= room() ? all_uuids : faulty_uuids;
+    text += count_lines(all_uuids) - count_lines(faulty_uuids) <= room() ? all_uuids : faulty_uuids;
     return text;
 }
 

@@ -14,12 +14,17 @@ double without_dust(double value) {
     return results::rounded(value, 10);
 }
 
-Json files_json(const std::vector<const analysis::Run*>& runs) {
-    auto files = Json::array();
-    for (const auto* run : runs) {
-        files.push_back(run->file);
+template <class Items, class Encode>
+Json list_json(const Items& items, Encode encode) {
+    auto list = Json::array();
+    for (const auto& item : items) {
+        list.push_back(encode(item));
     }
-    return files;
+    return list;
+}
+
+Json files_json(const std::vector<const analysis::Run*>& runs) {
+    return list_json(runs, [](const analysis::Run* run) { return run->file; });
 }
 
 Json difference_json(const analysis::Comparison& comparison, const analysis::Difference& difference) {
@@ -72,15 +77,6 @@ Json surveyed_json(const analysis::Run& run, const results::Benchmark& benchmark
     auto json = gpu_json(run);
     json["benchmark"] = benchmark.name;
     return json;
-}
-
-template <class Items, class Encode>
-Json list_json(const Items& items, Encode encode) {
-    auto list = Json::array();
-    for (const auto& item : items) {
-        list.push_back(encode(item));
-    }
-    return list;
 }
 
 Json gpus_json(const std::vector<const analysis::Run*>& runs) {

@@ -5,7 +5,6 @@
 
 #include "slotbench/report/answers.hpp"
 #include "slotbench/report/findings.hpp"
-#include "slotbench/report/numbers.hpp"
 #include "slotbench/report/screens.hpp"
 #include "slotbench/report/tables.hpp"
 #include "slotbench/report/wording.hpp"
@@ -50,7 +49,6 @@ Table with_boards_as_headings(Table table) {
 std::string study_at_a_glance(const Terminal& terminal, const analysis::Study& study) {
     constexpr std::size_t most_rows = 20;
     const auto& first = study.front();
-    const auto heading = study.size() == 1 ? group_heading(first) : counted(study.size(), "system") + " compared";
     auto table = study.size() > 1 || (first.comparisons.size() > 1 && first.pools.size() > 1) ? overview_table(study)
                  : first.comparisons.size() == 1 ? difference_table(first.comparisons.front(), true)
                                                  : headline_table(first.pools.front(), true);
@@ -61,7 +59,7 @@ std::string study_at_a_glance(const Terminal& terminal, const analysis::Study& s
         table.notes.push_back(fmt::format("The list goes on for {} more lines.", table.rows.size() - most_rows));
         table.rows.resize(most_rows);
     }
-    return terminal.paragraph(heading) + warnings_at_a_glance(terminal, warnings_of(study)) + "\n" +
+    return terminal.paragraph(study_heading(study)) + warnings_at_a_glance(terminal, warnings_of(study)) + "\n" +
            table_text(terminal, table);
 }
 

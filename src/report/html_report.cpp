@@ -74,7 +74,7 @@ std::string html_report(const analysis::Records& records, const analysis::Study&
     const bool has_gpu = std::ranges::any_of(runs, [](const auto& run) { return run.result.device.has_value(); });
     Page page{.topic = fmt::format("{} · {}", has_gpu ? "PCIe slot report" : "Host-to-host report",
                                    counted(runs.size(), "run")),
-              .title = study.size() == 1 ? group_heading(study.front()) : counted(study.size(), "system") + " compared",
+              .title = study_heading(study),
               .answer = answer_of(study),
               .warnings = warnings_of(study),
               .credits = citations_of(study)};

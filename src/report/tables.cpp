@@ -154,8 +154,7 @@ Table overview_table(std::span<const analysis::Group> groups) {
         std::map<const analysis::Pool*, std::string> changes;
         for (const auto& comparison : group->comparisons) {
             if (const auto* latency = comparison.find(analysis::main_benchmark)) {
-                const bool stands = latency->significant || !latency->half_width;
-                changes[comparison.other] = stands ? amount_changed(*latency) : verdict_text(*latency);
+                changes[comparison.other] = change_or_verdict(*latency);
             }
         }
         for (const auto& pool : group->pools) {

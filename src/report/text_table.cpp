@@ -12,6 +12,10 @@ void add_once(std::vector<std::string>& lines, const std::string& line) {
     }
 }
 
+std::size_t count_lines(std::string_view text) {
+    return static_cast<std::size_t>(std::ranges::count(text, '\n'));
+}
+
 std::vector<std::string> wrap_words(std::string_view text, const std::function<bool(std::string_view)>& fits) {
     std::vector<std::string> lines;
     for (const auto word : split(text, ' ')) {

@@ -95,6 +95,11 @@ std::string best_pairs_text(const MachineCheck& check) {
                : fmt::format("All {}pairs are alike, at {} GB/s.", any_failed ? "sound " : "", rate);
 }
 
+std::string joined_sentences(std::vector<std::string> sentences) {
+    std::erase(sentences, "");
+    return fmt::format("{}", fmt::join(sentences, " "));
+}
+
 std::string routes_text(const MachineCheck& check) {
     std::vector<std::string> sentences;
     if (const auto skipped = std::ranges::find(check.peers, results::Status::skipped, &PeerCopy::status);
@@ -110,12 +115,7 @@ std::string routes_text(const MachineCheck& check) {
     if (std::ranges::count(check.peers, std::optional(true), &PeerCopy::limited_by_cpu) > 0) {
         sentences.emplace_back("Through the host, the CPU's own copying limits some pairs.");
     }
-    return fmt::format("{}", fmt::join(sentences, " "));
-}
-
-std::string joined_sentences(std::vector<std::string> sentences) {
-    std::erase(sentences, "");
-    return fmt::format("{}", fmt::join(sentences, " "));
+    return joined_sentences(std::move(sentences));
 }
 
 std::vector<std::string> notes_with(const MachineCheck& check, std::initializer_list<std::string_view> codes) {
@@ -126,6 +126,12 @@ std::vector<std::string> notes_with(const MachineCheck& check, std::initializer_
         }
     }
     return messages;
+}
+
+/// The best pairs, and what qualifies them.
+std::string brief_pairing_text(const MachineCheck& check) {
+    return joined_sentences(
+        {best_pairs_text(check), joined_sentences(notes_with(check, {"other_fabric", "pairs_sampled"}))});
 }
 
 /// All shared links in one sentence.
@@ -145,10 +151,6 @@ std::string brief_sharing(const MachineCheck& check) {
     sums.resize(std::ranges::count(sums, sums.front()) == std::ssize(sums) ? 1 : sums.size());
     return fmt::format("GPUs {} {}share a link, and together upload {} GB/s over it.", analysis::listed(groups),
                        groups.size() > 1 ? "each " : "", analysis::listed(sums));
-}
-
-std::size_t count_lines(std::string_view text) {
-    return static_cast<std::size_t>(std::ranges::count(text, '\n'));
 }
 
 /// The title stands in the corner, to save a line. One that is too wide for the window gives way to its range.
@@ -178,9 +180,7 @@ std::vector<PeerMatrix> peer_matrices(const MachineCheck& check) {
 }
 
 std::string pairing_text(const MachineCheck& check) {
-    return joined_sentences({best_pairs_text(check),
-                             joined_sentences(notes_with(check, {"other_fabric", "pairs_sampled"})),
-                             routes_text(check)});
+    return joined_sentences({brief_pairing_text(check), routes_text(check)});
 }
 
 std::vector<Row> sharing_rows(const MachineCheck& check) {
@@ -243,10 +243,7 @@ std::string together_text(const MachineCheck& check, const Terminal& terminal, s
         return each_link + (rows.empty() ? "" : terminal.table(rows, alignment, "", {Tone::bold})) + all_matrices +
                pairing;
     }
-    const auto brief_pairing =
-        paragraph(joined_sentences(
-                      {best_pairs_text(check), joined_sentences(notes_with(check, {"other_fabric", "pairs_sampled"}))}),
-                  "PAIRS   ");
+    const auto brief_pairing = paragraph(brief_pairing_text(check), "PAIRS   ");
     const std::vector forms{
         each_link + all_matrices + pairing,
         each_link + first_matrix + pairing,

@@ -43,6 +43,10 @@ std::string group_heading(const analysis::Group& group) {
     return fmt::format("{} ({} against {})", text, mark_of(last), mark_of(first));
 }
 
+std::string study_heading(const analysis::Study& study) {
+    return study.size() == 1 ? group_heading(study.front()) : counted(study.size(), "system") + " compared";
+}
+
 std::string comparison_heading(const analysis::Comparison& comparison) {
     const auto side = [](const std::string& label, const analysis::Pool& pool) {
         return pool.runs.size() > 1 ? fmt::format("{} ({} runs)", label, pool.runs.size()) : label;
@@ -72,6 +76,10 @@ std::string doubt_mark(const analysis::Figure& figure) {
     return figure.doubt == nullptr ? "" : " (unreliable)";
 }
 
+std::string which_is_better(const analysis::Figure& figure) {
+    return figure.lower_is_better() ? "lower is better" : "higher is better";
+}
+
 std::string figure_text(const analysis::Figure& figure) {
     auto point = figure.point;
     point.ci95.reset();
@@ -82,17 +90,18 @@ std::string sourced_text(const analysis::Figure& figure) {
     return figure_text(figure) + (figure.point.derived.empty() ? "" : " (derived)");
 }
 
-std::string delta_text(const analysis::Difference& difference) {
-    const auto margin = difference.half_width ? " ± " + format_margin(*difference.half_width) : "";
-    return fmt::format("{}{}{} {}", difference.approximate() ? "about " : "",
-                       format_signed(rounded_within(difference.delta, difference.half_width)), margin,
-                       difference.baseline->unit());
+std::string bare_change(const analysis::Difference& difference) {
+    return (difference.approximate() ? "about " : "") +
+           format_signed(rounded_within(difference.delta, difference.half_width));
 }
 
 std::string amount_changed(const analysis::Difference& difference) {
-    return fmt::format("{}{} {}", difference.approximate() ? "about " : "",
-                       format_signed(rounded_within(difference.delta, difference.half_width)),
-                       difference.baseline->unit());
+    return bare_change(difference) + " " + difference.baseline->unit();
+}
+
+std::string delta_text(const analysis::Difference& difference) {
+    const auto margin = difference.half_width ? " ± " + format_margin(*difference.half_width) : "";
+    return bare_change(difference) + margin + " " + difference.baseline->unit();
 }
 
 std::string ratio_text(const analysis::Difference& difference) {
@@ -103,16 +112,23 @@ std::string ratio_text(const analysis::Difference& difference) {
     return (ratio >= 0.1 && ratio < 100 ? fmt::format("{:.2f}", ratio) : format_margin(ratio)) + "x";
 }
 
+std::string verdict_text(analysis::Outcome outcome, bool worse) {
+    if (outcome == analysis::Outcome::real) {
+        return worse ? "real, worse" : "real, better";
+    }
+    return outcome == analysis::Outcome::within_noise ? "within noise" : std::string(outcome_name(outcome));
+}
+
 std::string verdict_text(const analysis::Difference& difference) {
-    if (difference.significant) {
-        return difference.worse_by() > 0 ? "real, worse" : "real, better";
-    }
-    if (!difference.excludes_zero()) {
-        return "published";
-    }
-    return difference.excludes_zero() == true                        ? "borderline"
-           : difference.outcome() == analysis::Outcome::inconclusive ? "inconclusive"
-                                                                     : "within noise";
+    return verdict_text(difference.outcome(), difference.worse_by() > 0);
+}
+
+bool change_stands(const analysis::Difference& difference) {
+    return difference.significant || !difference.half_width;
+}
+
+std::string change_or_verdict(const analysis::Difference& difference) {
+    return change_stands(difference) ? amount_changed(difference) : verdict_text(difference);
 }
 
 std::string citation_text(const results::Citation& citation) {

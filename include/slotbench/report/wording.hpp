@@ -18,6 +18,9 @@ std::string marked(const std::string& text, const results::Result& result);
 /// "B650, NVIDIA T1000 (published)".
 std::string group_heading(const analysis::Group& group);
 
+/// The same for a study of one group, and otherwise "3 systems compared".
+std::string study_heading(const analysis::Study& study);
+
 /// "chipset against cpu".
 std::string comparison_heading(const analysis::Comparison& comparison);
 
@@ -31,6 +34,9 @@ std::string doubt_mark(const analysis::Figure& figure);
 /// "gpu-host-bandwidth (cache hits)", "net-stream peer-1".
 std::string benchmark_label(const analysis::BenchmarkKey& key);
 
+/// "lower is better" or "higher is better".
+std::string which_is_better(const analysis::Figure& figure);
+
 /// "1221 ns" or "about 550 ns", without the interval.
 std::string figure_text(const analysis::Figure& figure);
 
@@ -43,11 +49,21 @@ std::string delta_text(const analysis::Difference& difference);
 /// The same without the interval.
 std::string amount_changed(const analysis::Difference& difference);
 
+/// The same without the unit either.
+std::string bare_change(const analysis::Difference& difference);
+
 /// "1.87x", or "about 1.7x".
 std::string ratio_text(const analysis::Difference& difference);
 
-/// "real, worse", "real, better", "borderline", "within noise" or "published".
+/// "real, worse", "real, better", "borderline", "inconclusive", "within noise" or "published".
+std::string verdict_text(analysis::Outcome outcome, bool worse);
 std::string verdict_text(const analysis::Difference& difference);
+
+/// Whether the amount may be given without its interval: it is significant, or it is published and has none.
+bool change_stands(const analysis::Difference& difference);
+
+/// The amount where it stands, and otherwise the verdict.
+std::string change_or_verdict(const analysis::Difference& difference);
 
 std::string citation_text(const results::Citation& citation);
 

@@ -48,10 +48,8 @@ Bar stacked_bar(const analysis::Group& group, const analysis::Comparison& compar
     if (analysis::degraded_link(result) || analysis::degraded_link(comparison.baseline->result())) {
         bar.remark += ", on a degraded link";
     }
-    bar.parts = {
-        {latency.baseline->value, baseline_style, bar_part_text(*latency.baseline)},
-        {latency.delta, chipset ? chipset_style : other_slot_style,
-         (latency.approximate() ? "about " : "") + format_signed(rounded_within(latency.delta, latency.half_width))}};
+    bar.parts = {{latency.baseline->value, baseline_style, bar_part_text(*latency.baseline)},
+                 {latency.delta, chipset ? chipset_style : other_slot_style, bare_change(latency)}};
     bar.derived |= !latency.baseline->point.derived.empty();
     if (const auto margin = latency.half_width) {
         bar.interval = results::Interval{latency.other->value - *margin, latency.other->value + *margin};
@@ -235,7 +233,7 @@ Chart headline_chart(const std::vector<Trace>& traces) {
     const auto* const caveat = results::spec_of(name).counts_cache_hits ? ": cache hits, not link speed" : "";
     Chart chart{name, benchmark_title(name), fmt::format("The headline of {}{}.", name, caveat),
                 Prominence::on_request};
-    BarPlot plot{fmt::format("{}; {} is better", first.unit(), first.lower_is_better() ? "lower" : "higher")};
+    BarPlot plot{first.unit() + "; " + which_is_better(first)};
     for (const auto& trace : traces) {
         plot.bars.push_back(plain_bar(*trace.figure, trace.label, "", trace.style));
         chart.credit(*trace.pool, trace.figure->key.name);

@@ -164,9 +164,8 @@ void choose_axes(const Figure& figure, CurvePlot& plot) {
     if (axis == link_load || axis == results::Axis::time) {
         plot.x_scale = plot.y_scale = Scale::linear;
     }
-    plot.y_title =
-        fmt::format("{}{}; {} is better", shorten_long_times(figure.unit(), plot),
-                    plot.y_scale == Scale::linear ? "" : ", log scale", figure.lower_is_better() ? "lower" : "higher");
+    plot.y_title = fmt::format("{}{}; {}", shorten_long_times(figure.unit(), plot),
+                               plot.y_scale == Scale::linear ? "" : ", log scale", which_is_better(figure));
 }
 
 std::string curve_caption(const results::BenchmarkSpec& spec, const CurvePlot& plot, const Look& look) {

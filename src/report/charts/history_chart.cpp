@@ -8,7 +8,6 @@
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/wording.hpp"
-#include "slotbench/results/time.hpp"
 #include "slotbench/stats/order.hpp"
 
 namespace slotbench::report {
@@ -64,7 +63,7 @@ Chart history_chart(Groups groups, const std::string& benchmark) {
             for (const auto* run : pool.runs) {
                 const auto& result = run->result;
                 const auto* entry = result.measured(name);
-                const auto time = results::parse_time(result.time.value_or(""));
+                const auto time = analysis::time_of(result);
                 if (entry == nullptr || !time || !result.device || traces.empty() ||
                     entry->unit != traces[0].figure->unit()) {
                     continue;
@@ -97,7 +96,7 @@ Chart history_chart(Groups groups, const std::string& benchmark) {
     chart.benchmarks = {name};
     chart.plot = CurvePlot{
         "date (UTC)",
-        fmt::format("{}; {} is better", figure.unit(), figure.lower_is_better() ? "lower" : "higher"),
+        figure.unit() + "; " + which_is_better(figure),
         Scale::date,
         Scale::linear,
         false,
