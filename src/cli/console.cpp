@@ -22,6 +22,10 @@ void print(std::string_view text) {
     }
 }
 
+void print_saved(const host::Path& path) {
+    print("Saved " + printable(host::path_text(std::filesystem::absolute(path).lexically_normal())) + "\n");
+}
+
 void print_aside(std::string_view text) {
     host::write_text(host::Stream::err, text);
 }

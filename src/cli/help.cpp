@@ -63,10 +63,8 @@ std::string_view heading_for(const CLI::Option& option) {
 }
 
 report::Row help_row(const CLI::Option& option) {
-    const auto type = option.get_type_name();
-    const bool has_value = option.nonpositional() && option.get_items_expected_max() > 0;
-    return {option.get_name(!option.nonpositional()) + (has_value ? " " + type.substr(0, type.find(':')) : ""),
-            option.get_description()};
+    const auto value = value_name(option);
+    return {shown_name(option) + (value.empty() ? "" : " " + value), option.get_description()};
 }
 
 std::string help_text(const CLI::App* command, const std::string& name, CLI::AppFormatMode /*mode*/) {

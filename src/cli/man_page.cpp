@@ -82,11 +82,9 @@ std::string roff_text(std::string_view text) {
 }
 
 std::string man_option(const CLI::Option& option) {
-    const bool has_value = option.nonpositional() && option.get_items_expected_max() > 0;
-    const auto type = option.get_type_name();
-    const auto value = has_value ? " \\fI" + roff_text(type.substr(0, type.find(':'))) + "\\fR" : "";
-    return fmt::format(".TP\n\\fB{}\\fR{}\n{}\n", roff_text(option.get_name(!option.nonpositional())), value,
-                       roff_text(option.get_description()));
+    const auto value = value_name(option);
+    return fmt::format(".TP\n\\fB{}\\fR{}\n{}\n", roff_text(shown_name(option)),
+                       value.empty() ? "" : " \\fI" + roff_text(value) + "\\fR", roff_text(option.get_description()));
 }
 
 }  // namespace

@@ -23,6 +23,15 @@ std::vector<const CLI::Option*> shown_options(const CLI::App& command) {
     return command.get_options([](const CLI::Option* option) { return !option->get_group().empty(); });
 }
 
+std::string shown_name(const CLI::Option& option) {
+    return option.get_name(!option.nonpositional());
+}
+
+std::string value_name(const CLI::Option& option) {
+    const auto type = option.get_type_name();
+    return option.nonpositional() && option.get_items_expected_max() > 0 ? type.substr(0, type.find(':')) : "";
+}
+
 void add_manual_command(CLI::App& app, Action& action) {
     auto* command = app.add_subcommand("manual", "Print the man page or the bash completion")->group("");
     const auto form = std::make_shared<std::string>();

@@ -97,7 +97,7 @@ void check_report_file(const host::Path& path) {
 void save_report(const host::Path& path, std::string_view bytes) {
     host::replace_file(path, bytes);
     if (!host::is_stream(path)) {
-        print("Saved " + printable(host::path_text(std::filesystem::absolute(path).lexically_normal())) + "\n");
+        print_saved(path);
     }
 }
 

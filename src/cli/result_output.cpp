@@ -120,8 +120,7 @@ void ResultOutput::save(const results::SavedFile& result) {
 void ResultOutput::finish(const results::SavedFile& result) {
     save(result);
     if (path_) {
-        print(fmt::format("Saved {}\n",
-                          printable(host::path_text(std::filesystem::absolute(*path_).lexically_normal()))));
+        print_saved(*path_);
     } else if (choice_.to_stdout()) {
         print(text_of(result));
     } else {

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "slotbench/host/files.hpp"
 #include "slotbench/host/terminal.hpp"
 #include "slotbench/report/terminal.hpp"
 
@@ -13,6 +14,9 @@ report::Terminal terminal(host::Stream stream = host::Stream::out);
 
 /// Writes to stdout, as it is. Throws Error(failed) if stdout is closed or full.
 void print(std::string_view text);
+
+/// Says on stdout where a file was saved, by its whole path.
+void print_saved(const host::Path& path);
 
 /// Writes to stderr, as it is.
 void print_aside(std::string_view text);

@@ -18,6 +18,11 @@ struct NamedCommand {
 std::vector<const CLI::App*> shown_subcommands(const CLI::App& command);
 std::vector<const CLI::Option*> shown_options(const CLI::App& command);
 
+/// "--slot", or an argument's name.
+std::string shown_name(const CLI::Option& option);
+/// "LABEL". Empty for an argument, and for a flag that takes no value.
+std::string value_name(const CLI::Option& option);
+
 /// `commands` starts with the program itself.
 std::string man_page(const std::vector<NamedCommand>& commands);
 std::string bash_completion(const std::vector<NamedCommand>& commands);

@@ -57,16 +57,13 @@ public:
     /// Saves for the last time, or writes to stdout, and says where the result is.
     void finish(const results::SavedFile& result);
 
-    /// Nothing before the first save, or where the result goes to a stream.
-    [[nodiscard]] const std::optional<host::Path>& path() const { return path_; }
-
 private:
     [[nodiscard]] std::string text_of(const results::SavedFile& result) const;
     host::Path claim_default_name(const results::SavedFile& result, const std::string& text) const;
 
     OutputChoice choice_;
     std::string label_;
-    std::optional<host::Path> path_;
+    std::optional<host::Path> path_;  ///< nothing before the first save, or where the result goes to a stream
     std::string saved_text_;
 };
 
