@@ -33,8 +33,8 @@ void Watchdog::watch() {
     constexpr std::chrono::milliseconds tick{100};
     std::unique_lock lock(mutex_);
     std::uint64_t marks_before = 0;
-    host::Seconds
-        silence{};  // counted in ticks, so that a time when this process did not run is not held against a peer
+    // Counted in ticks, so that a time when this process did not run is not held against a peer.
+    host::Seconds silence{};
     while (!wake_.wait_for(lock, tick, [this] { return ending_; })) {
         const auto marks = marks_.load(std::memory_order_relaxed);
         const bool in_call = marks % 2 == 1;

@@ -227,8 +227,8 @@ std::string cost_text(const MachineCheck& check, const Terminal& terminal) {
     return rates.empty()
                ? ""
                : terminal.paragraph(fmt::format("After packet headers, a healthy path gives up to about {}. \"20 GiB\" "
-                                                "is the time to load that much. Once "
-                                                "the work fits in one card's memory, the slot hardly matters.",
+                                                "is the time to load that much. Once the work fits in one card's "
+                                                "memory, the slot hardly matters.",
                                                 fmt::join(rates, " and ")),
                                     "", Tone::faint);
 }

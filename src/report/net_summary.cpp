@@ -95,10 +95,7 @@ std::string net_curve_table(const Terminal& terminal, const results::Benchmark& 
 }
 
 std::string net_interface_lines(const Terminal& terminal, const results::NetInterface& used) {
-    auto text = fmt::format("interface {}, driver {}", used.name.value_or("unknown"), used.driver.value_or("unknown"));
-    if (!used.name) {
-        text = "driver " + used.driver.value_or("unknown");
-    }
+    auto text = (used.name ? "interface " + *used.name + ", " : "") + "driver " + used.driver.value_or("unknown");
     text += used.mtu ? fmt::format(", MTU {}", *used.mtu) : "";
     text += used.same_server_as.empty() ? "" : ", the same server as " + used.same_server_as;
     text = terminal.paragraph(text, "  ");

@@ -66,8 +66,8 @@ Finding degraded_link_finding(const results::PathLink& link) {
             fmt::format("The link ran at {}, though both its ends allow {}.", format_link(link.load),
                         format_link(link.best)),
             fmt::format("These figures are those of the degraded link to {}, and not the best that the slot can do. "
-                        "Reseat the card, "
-                        "try it without a riser, and see in the board's manual whether the slot shares its lanes.",
+                        "Reseat the card, try it without a riser, and see in the board's manual whether the slot "
+                        "shares its lanes.",
                         link.address.empty() ? "the GPU" : link.address)};
 }
 

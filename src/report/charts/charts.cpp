@@ -15,12 +15,15 @@ namespace {
 std::vector<std::string> benchmark_names(Groups groups) {
     constexpr std::size_t most_names = 40;
     std::vector<std::string> names;
-    traces_of(groups, [&](const analysis::Figure& figure) {
-        if (names.size() < most_names) {
-            add_once(names, figure.key.name);
+    for (const auto& group : groups) {
+        for (const auto& pool : group.pools) {
+            for (const auto* figure : figures_shown(pool)) {
+                if (names.size() < most_names) {
+                    add_once(names, figure->key.name);
+                }
+            }
         }
-        return false;
-    });
+    }
     std::ranges::stable_sort(names, {}, [](const std::string& name) { return results::spec_of(name).page_order; });
     return names;
 }
