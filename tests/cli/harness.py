@@ -12,6 +12,7 @@ BUILD = Path(os.environ.get("SLOTBENCH_BUILD", ROOT / "build")).resolve()
 BINARY = BUILD / "slotbench"
 SHARED = ROOT.parent / "shared"
 SCHEMA = json.loads((ROOT / "results/schema.json").read_text())
+MACHINE_SCHEMA = json.loads((ROOT / "results/machine-schema.json").read_text())
 LAVAPIPE = os.environ.get("SLOTBENCH_LAVAPIPE") or ":".join(glob.glob("/usr/share/vulkan/icd.d/lvp_icd*.json"))
 NO_VULKAN = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonexistent.json"}
 SANITIZED = (BUILD / "CMakeCache.txt").exists() and "SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
@@ -62,12 +63,20 @@ def refuse_constant(name):
 def parse_result(text):
     """The result in this text, checked against the schema."""
     result = json.loads(text, parse_constant=refuse_constant)
-    jsonschema.validate(result, SCHEMA)
+    jsonschema.Draft7Validator(SCHEMA).validate(result)
     return result
 
 
 def load_result(path):
     return parse_result(Path(path).read_text(encoding="utf-8"))
+
+
+def load_check(path):
+    """The file of a check, checked against its schema."""
+    check = json.loads(Path(path).read_text(encoding="utf-8"), parse_constant=refuse_constant)
+    resolver = jsonschema.RefResolver("", MACHINE_SCHEMA, store={"schema.json": SCHEMA})
+    jsonschema.Draft7Validator(MACHINE_SCHEMA, resolver=resolver).validate(check)
+    return check
 
 
 def benchmark(result, name):

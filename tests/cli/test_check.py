@@ -2,15 +2,12 @@
 import json
 import signal
 
-import jsonschema
 import pytest
 
 import harness
 from simulating import SLOT, card, desktop, device, gpus_of, pci, server, simulate
 from test_topology import GEN4, add
 
-SCHEMA = json.loads((harness.ROOT / "results/machine-schema.json").read_text())
-RESOLVER = jsonschema.RefResolver("", SCHEMA, store={"schema.json": harness.SCHEMA})
 SHARED_MACHINES = sorted((harness.SHARED / "machines").glob("*.json"))
 CARDS = [each["address"] for each in gpus_of(server(2))]
 
@@ -18,8 +15,7 @@ CARDS = [each["address"] for each in gpus_of(server(2))]
 def check(folder, machine, *arguments, code=0, env=None, quick=True):
     done = simulate(folder, machine, "check", *(["--quick"] if quick else []), "--output", "check.json", *arguments,
                     code=code, env=env)
-    done.file = json.loads((folder / "check.json").read_text())
-    jsonschema.validators.validator_for(SCHEMA)(SCHEMA, resolver=RESOLVER).validate(done.file)
+    done.file = harness.load_check(folder / "check.json")
     done.lines = done.stdout.splitlines()
     done.words = " ".join(done.stdout.split())
     assert done.lines[-1] == f"{done.file['verdict'].upper()}: {done.file['summary']}"

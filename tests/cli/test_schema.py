@@ -1,3 +1,4 @@
+import json
 import subprocess
 
 import jsonschema
@@ -10,6 +11,7 @@ from harness import BUILD, ROOT, SCHEMA, load_result
 def test_the_schema_is_that_of_the_model(name, arguments):
     printed = subprocess.check_output([BUILD / "tests/tools/print_schema", *arguments], text=True)
     assert printed == (ROOT / "results" / name).read_text(), "run: cmake --build build --target schema"
+    jsonschema.Draft7Validator.check_schema(json.loads(printed))
 
 
 @pytest.mark.parametrize("entry", [

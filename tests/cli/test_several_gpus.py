@@ -4,14 +4,11 @@ import signal
 import time
 from pathlib import Path
 
-import jsonschema
 import pytest
 
-from harness import ROOT, SCHEMA as RUN_SCHEMA, SHARED, slotbench
+from harness import SHARED, load_check, slotbench
 from simulating import HOST_LOAD_NS, VRAM_LOAD_NS, Simulation, desktop, device, example, gpus_of, link_rate, server
 
-SCHEMA = json.loads((ROOT / "results/machine-schema.json").read_text())
-VALIDATOR = jsonschema.Draft7Validator(SCHEMA, resolver=jsonschema.RefResolver("", SCHEMA, {"schema.json": RUN_SCHEMA}))
 X16 = link_rate(16, 16)
 CHIPSET_CARDS = ["0000:04:00.0", "0000:05:00.0"]
 
@@ -26,8 +23,7 @@ def start(folder, machine, *arguments):
 
 def finish(running, code=0):
     done = running.finish(code)
-    done.file = json.loads((done.folder / "check.json").read_text())
-    VALIDATOR.validate(done.file)
+    done.file = load_check(done.folder / "check.json")
     done.screen = " ".join(done.stdout.split())
     return done
 
@@ -150,6 +146,7 @@ def test_a_busy_card_is_left_alone(tmp_path):
 
 @pytest.mark.parametrize("kind, aim, code", [
     ("corrupt", {"benchmark": "shared-upload", "step": "upload"}, "data_errors"),
+    ("corrupt", {"benchmark": "neighbour-latency", "command": "chase"}, "data_errors"),
     ("drop", {"benchmark": "shared-download", "step": "download"}, "data_errors"),
     ("lose", {"benchmark": "shared-upload", "step": "upload"}, "lost_under_full_load"),
     ("hang", {"benchmark": "through-host", "step": "upload"}, "lost_under_full_load"),
