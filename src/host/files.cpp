@@ -8,10 +8,10 @@
 #include <random>
 #include <vector>
 
+#include "file_primitives.hpp"
 #include "slotbench/base/error.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/base/text.hpp"
-#include "slotbench/host/file_primitives.hpp"
 
 namespace slotbench::host {
 namespace {

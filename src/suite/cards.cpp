@@ -114,6 +114,7 @@ Card card_not_offered(const Machine& machine, const results::PciDevice& gpu) {
             card.unusable_because += ". " + machine.why_no_cuda;
         }
     }
+    // It goes into the middle of `run`'s messages too.
     card.unusable_because.erase(card.unusable_because.find_last_not_of('.') + 1);
     return card;
 }

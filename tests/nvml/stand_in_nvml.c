@@ -3,17 +3,12 @@
 
 #include <string.h>
 
-enum { invalid_argument = 2, not_found = 6, insufficient_size = 7, wrong_version = 25 };
+enum { invalid_argument = 2, not_found = 6, insufficient_size = 7 };
 
 struct Process {
     unsigned pid;
     unsigned long long bytes;
     unsigned instances[2];
-};
-
-struct Memory {
-    unsigned version;
-    unsigned long long total, reserved, free, used;
 };
 
 struct Field {
@@ -53,10 +48,6 @@ int nvmlDeviceGetHandleByPciBusId_v2(const char* address, void** device) {
     return strcmp(address, "0000:fe:00.0") == 0 ? 0 : not_found;
 }
 
-int nvmlDeviceGetIndex(void* device, unsigned* index) {
-    return answer(device, index, 3);
-}
-
 int nvmlDeviceGetUUID(void* device, char* uuid, unsigned room) {
     return device == &posed ? answer_text(uuid, room, "GPU-01234567-89ab-cdef-0123-456789abcdef") : invalid_argument;
 }
@@ -86,14 +77,6 @@ int nvmlDeviceGetGraphicsRunningProcesses_v2(void* device, unsigned* count, stru
 
 int nvmlSystemGetProcessName(unsigned pid, char* name, unsigned room) {
     return answer_text(name, room, pid == 4200001 ? "/usr/bin/python3" : "/opt/bro\x1bwser --key=/secret");
-}
-
-int nvmlDeviceGetMemoryInfo_v2(void* device, struct Memory* memory) {
-    if (device != &posed || memory->version != 0x02000028) {
-        return wrong_version;
-    }
-    *memory = (struct Memory){memory->version, 80ULL << 30, 1ULL << 30, 9ULL << 30, 70ULL << 30};
-    return posed.status;
 }
 
 int nvmlDeviceGetClockInfo(void* device, int clock, unsigned* mhz) {

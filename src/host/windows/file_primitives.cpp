@@ -1,4 +1,4 @@
-#include "slotbench/host/file_primitives.hpp"
+#include "../file_primitives.hpp"
 
 #include <algorithm>
 
