@@ -5,7 +5,6 @@
 
 #include "common/chain_writer.hpp"
 #include "slotbench/benchmarks/benchmarks.hpp"
-#include "slotbench/benchmarks/curve_shape.hpp"
 #include "slotbench/host/affinity.hpp"
 #include "slotbench/host/cpu_cache.hpp"
 #include "slotbench/host/memory.hpp"
@@ -113,9 +112,6 @@ results::Point time_host_reads(Session& session, std::uint64_t size_bytes) {
 }
 
 void note_disturbances(results::Benchmark& out, const host::ThreadPin& pin) {
-    if (const auto warning = warn_of_fault_steps(out.points)) {
-        out.warnings.push_back(*warning);
-    }
     if (!pin.pinned()) {
         out.warnings.push_back(
             {"not_pinned", "The system would not pin the thread, so it may have moved between cores."});

@@ -69,6 +69,20 @@ TEST(Judge, DuplexBelowOneDirectionsRateIsNotBlamedOnTheSlot) {
     EXPECT_EQ(judged_peak("duplex-dma", 57, 63).warnings.at(0).code, "duplex_limited");
 }
 
+TEST(Judge, OnlyAStepThatComesWithPageFaultsIsBlamedOnThem) {
+    const auto warnings_for = [](const std::vector<std::pair<double, std::uint64_t>>& readings) {
+        results::Benchmark curve;
+        for (const auto& [value, faults] : readings) {
+            curve.points.push_back({.size_bytes = std::uint64_t{4096} << (2 * curve.points.size()), .value = value});
+            curve.points.back().page_faults = faults;
+        }
+        return judged({.benchmarks = {curve}}).benchmarks.at(0).warnings;
+    };
+    EXPECT_THAT(warnings_for({{1000, 0}, {1300, 0}, {1310, 0}, {2000, 90}}).at(0).message,
+                ::testing::HasSubstr("steps up at 256 KiB, where page faults"));
+    EXPECT_TRUE(warnings_for({{1000, 0}, {1300, 0}, {1310, 50}}).empty());
+}
+
 TEST(Judge, TwoClustersAreUnstableAndGetPercentiles) {
     const auto point = results::point_from(std::vector{4.5, 70.0, 4.5, 4.5, 70.0, 4.5, 70.0});
     const auto benchmark = judged({.benchmarks = {{.headline = point}}}).benchmarks.at(0);

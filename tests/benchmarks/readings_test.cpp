@@ -11,23 +11,14 @@ namespace slotbench::benchmarks {
 namespace {
 
 using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 /// Sizes from 4 KiB, each four times the last.
-std::vector<results::Point> curve_of(const std::vector<double>& values, const std::vector<std::uint64_t>& faults = {}) {
+std::vector<results::Point> curve_of(const std::vector<double>& values) {
     std::vector<results::Point> points;
     for (std::size_t index = 0; index < values.size(); ++index) {
         points.push_back({.size_bytes = 4 * KiB << (2 * index), .value = values[index]});
-        points.back().page_faults = faults.empty() ? 0 : faults[index];
     }
     return points;
-}
-
-TEST(CurveShape, OnlyAStepThatComesWithFaultsIsBlamedOnThem) {
-    const auto warning = warn_of_fault_steps(curve_of({1000, 1300, 1310, 2000}, {0, 0, 0, 90}));
-    ASSERT_TRUE(warning);
-    EXPECT_THAT(warning->message, HasSubstr("steps up at 256 KiB, where page faults"));
-    EXPECT_EQ(warn_of_fault_steps(curve_of({1000, 1300, 1310}, {0, 0, 50})), std::nullopt);
 }
 
 TEST(CurveShape, TheL2PlateauLiesBetweenL1AndTheLink) {

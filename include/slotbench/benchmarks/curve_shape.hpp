@@ -9,9 +9,6 @@
 
 namespace slotbench::benchmarks {
 
-/// A warning if the curve steps up at sizes where page faults rose too.
-std::optional<results::Warning> warn_of_fault_steps(const std::vector<results::Point>& points);
-
 /// The read bandwidth of the flattest three sizes that are too large for L1 and still well above the curve's far end.
 /// Nothing if the curve stops short of 64 MiB, or the GPU holds no such size in a cache.
 std::optional<double> l2_plateau(const std::vector<results::Point>& points);

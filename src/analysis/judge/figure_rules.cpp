@@ -1,8 +1,11 @@
 // What one benchmark's facts say of its figures.
+//
+// A screen says a warning once for all the benchmarks that have it, so a message quotes no headline of its own.
 #include <algorithm>
 #include <cmath>
 
 #include "rules.hpp"
+#include "slotbench/base/sizes.hpp"
 #include "slotbench/results/benchmark_table.hpp"
 #include "slotbench/stats/order.hpp"
 
@@ -12,10 +15,7 @@ namespace {
 void judge_samples(const results::Benchmark& benchmark, WarningList& warnings) {
     const auto is_unstable = [](const results::Point& point) { return stats::has_two_clusters(point.samples); };
     if (benchmark.headline && is_unstable(*benchmark.headline)) {
-        const auto ordered = stats::sorted(benchmark.headline->samples);
-        warn(warnings, "unstable", "The samples fall in two clusters: p5 {:.4g}, p50 {:.4g}, p95 {:.4g} {}",
-             stats::quantile(ordered, 0.05), stats::quantile(ordered, 0.5), stats::quantile(ordered, 0.95),
-             benchmark.unit);
+        warn(warnings, "unstable", "The samples fall in two clusters, so no one figure describes them");
     } else if (std::ranges::any_of(benchmark.points, is_unstable)) {
         warnings.push_back({"unstable_points"});
     }
@@ -28,11 +28,33 @@ void judge_samples(const results::Benchmark& benchmark, WarningList& warnings) {
     }
 }
 
+void judge_page_faults(const results::Benchmark& benchmark, WarningList& warnings) {
+    constexpr double least_step = 1.1;
+    std::vector<std::string> sizes;
+    const results::Point* before = nullptr;
+    for (const auto& point : benchmark.points) {
+        if (!point.size_bytes || !point.value) {
+            continue;
+        }
+        if (before != nullptr && *point.value > least_step * before->value.value_or(0) &&
+            point.page_faults > before->page_faults.value_or(0)) {
+            sizes.push_back(format_size(*point.size_bytes));
+        }
+        before = &point;
+    }
+    if (!sizes.empty()) {
+        warnings.push_back(
+            {"page_faults", fmt::format("The curve steps up at {}, where page faults rose too. Such a step may be the "
+                                        "operating system's and not the link's; go by the headline.",
+                                        fmt::join(sizes, ", "))});
+    }
+}
+
 void judge_against_link(const results::Benchmark& benchmark, const results::Result& result, WarningList& warnings) {
     const auto& spec = results::spec_of(benchmark.name);
     if (benchmark.peak_share_of_link > 1) {
-        warn(warnings, "faster_than_link", "{:.4g} GB/s is more than a {} link can carry, so the data took another way",
-             benchmark.peak_gb_per_s.value_or(0), results::format_link(ceiling_of(result)));
+        warn(warnings, "faster_than_link", "The rate is more than a {} link can carry, so the data took another way",
+             results::format_link(ceiling_of(result)));
     }
     if (spec.link_use == results::LinkUse::both_ways && benchmark.peak_share_of_link.value_or(1) < 0.5) {
         warnings.push_back({"duplex_limited"});
@@ -71,6 +93,7 @@ WarningList figure_warnings(const results::Benchmark& benchmark, const results::
     if (benchmark.link_health) {
         judge_soaked_link(*benchmark.link_health, result, warnings);
     }
+    judge_page_faults(benchmark, warnings);
     judge_samples(benchmark, warnings);
     judge_against_link(benchmark, result, warnings);
     return warnings;

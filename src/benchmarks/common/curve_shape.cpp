@@ -1,8 +1,5 @@
 #include "slotbench/benchmarks/curve_shape.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <limits>
 
@@ -16,39 +13,19 @@ namespace {
 struct Reading {
     std::uint64_t size_bytes;
     double value;
-    std::uint64_t page_faults;
 };
 
 std::vector<Reading> readings_of(const std::vector<results::Point>& points) {
     std::vector<Reading> readings;
     for (const auto& point : points) {
         if (point.size_bytes && point.value) {
-            readings.push_back({*point.size_bytes, *point.value, point.page_faults.value_or(0)});
+            readings.push_back({*point.size_bytes, *point.value});
         }
     }
     return readings;
 }
 
 }  // namespace
-
-std::optional<results::Warning> warn_of_fault_steps(const std::vector<results::Point>& points) {
-    constexpr double least_step = 1.1;
-    const auto readings = readings_of(points);
-    std::vector<std::string> sizes;
-    for (std::size_t index = 1; index < readings.size(); ++index) {
-        const auto& before = readings[index - 1];
-        if (readings[index].value > least_step * before.value && readings[index].page_faults > before.page_faults) {
-            sizes.push_back(format_size(readings[index].size_bytes));
-        }
-    }
-    if (sizes.empty()) {
-        return std::nullopt;
-    }
-    return results::Warning{"page_faults",
-                            fmt::format("The curve steps up at {}, where page faults rose too. Such a step "
-                                        "may be the operating system's and not the link's; go by the headline.",
-                                        fmt::join(sizes, ", "))};
-}
 
 std::optional<double> l2_plateau(const std::vector<results::Point>& points) {
     const auto readings = readings_of(points);
