@@ -96,6 +96,9 @@ void BenchmarkRunner::look() {
         throw;
     } catch (const gpu::DeviceLost&) {
         throw;
+    } catch (const gpu::WrongData& error) {
+        unwatched_because_ = error.what();
+        look_gave_wrong_data_ = true;
     } catch (const Error& error) {
         unwatched_because_ = error.what();  // the benchmarks check their own work, and may well run
     }

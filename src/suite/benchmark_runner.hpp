@@ -20,6 +20,7 @@ public:
     std::vector<results::Benchmark> take_looks() { return std::exchange(looks_, {}); }
     /// Why the looks stopped; empty if they have not.
     [[nodiscard]] const std::string& unwatched_because() const { return unwatched_because_; }
+    [[nodiscard]] bool look_gave_wrong_data() const { return look_gave_wrong_data_; }
 
 private:
     void measure_between_looks(const results::BenchmarkSpec& spec, benchmarks::Turn turn,
@@ -32,6 +33,7 @@ private:
     std::vector<results::Benchmark> looks_;
     std::vector<results::Activity> last_seen_;  ///< one, or none
     std::string unwatched_because_;
+    bool look_gave_wrong_data_ = false;
 };
 
 }  // namespace slotbench::suite

@@ -153,9 +153,8 @@ bool is_fit_for_company(const results::Result& result) {
             return warning.code == "gpu_busy" && warning.severity != results::Severity::note;
         });
     };
-    return !shows_busy(result.warnings) && std::ranges::none_of(result.benchmarks, [&](const auto& benchmark) {
-        return benchmark.went_wrong() || shows_busy(benchmark.warnings);
-    });
+    return !analysis::has_misbehaved(result) && !shows_busy(result.warnings) &&
+           std::ranges::none_of(result.benchmarks, shows_busy, &results::Benchmark::warnings);
 }
 
 void check_together(const Machine& machine, const std::vector<Card>& cards, const CheckObserver& observer,

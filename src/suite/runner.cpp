@@ -126,6 +126,9 @@ private:
         if (result_->other_use) {
             note_other_processes(*monitor_, *result_->other_use);
             result_->other_use->unwatched_because = runner_.unwatched_because();
+            if (runner_.look_gave_wrong_data()) {
+                result_->other_use->look_gave_wrong_data = true;
+            }
         }
         note_crossovers(*result_);
         watch_->describe(*result_);

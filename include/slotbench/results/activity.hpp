@@ -34,6 +34,7 @@ struct OtherUse {
     std::optional<std::uint32_t> processes;
     bool another_slotbench = false;
     std::string unwatched_because;
+    std::optional<bool> look_gave_wrong_data;
     std::vector<std::string> process_names;  ///< for the screen; they are not saved
 
     bool operator==(const OtherUse&) const = default;
@@ -43,6 +44,8 @@ struct OtherUse {
         field("processes", self.processes, "The most other processes that had the GPU open at once");
         field("another_slotbench", self.another_slotbench, "Whether one of them was slotbench");
         field("unwatched_because", self.unwatched_because, "Why some benchmarks have no activity", Presence::if_set);
+        field("look_gave_wrong_data", self.look_gave_wrong_data,
+              "A look between benchmarks failed its check of the data", Presence::if_set);
     }
 };
 

@@ -18,7 +18,7 @@ using results::Severity;
 
 constexpr double busy_time_share = 0.3;  // a desktop takes about an eighth, and matrix work over half
 constexpr double noticed_time_share = 0.05;
-constexpr double busy_over_fastest = 1.5;  // 1.15 on an idle H100, and 3.2 beside uploads
+constexpr double busy_over_fastest = 1.5;  // 1.15 on an idle H200, and 3.2 beside uploads
 
 /// What was seen, in words that are the same for the whole run, so that it is shown once. Empty if nothing was.
 struct Disturbance {
@@ -134,6 +134,24 @@ void judge_clocks(const results::Benchmark& benchmark, WarningList& warnings) {
     }
 }
 
+void judge_looks(const results::Result& result, WarningList& warnings) {
+    const auto use = result.other_use.value_or(results::OtherUse{});
+    const bool look_was_wrong = use.look_gave_wrong_data.value_or(false);
+    const auto shows_damage = [](const results::Benchmark& benchmark) {
+        return benchmark.failure == results::Failure::wrong_data || benchmark.data_errors > 0U;
+    };
+    if (look_was_wrong && std::ranges::none_of(result.benchmarks, shows_damage)) {
+        warn(warnings, "data_errors",
+             "Data came back damaged in a short test between benchmarks. The figures are kept, since each "
+             "benchmark checks its own data");
+    }
+    if (!use.unwatched_because.empty()) {
+        warn(warnings, "activity_unknown",
+             "slotbench could not watch whether something else was using the GPU, since {}",
+             look_was_wrong ? "the test for that gave wrong data" : use.unwatched_because);
+    }
+}
+
 }  // namespace
 
 void add_busy_warnings(results::Result& result) {
@@ -155,10 +173,7 @@ void add_busy_warnings(results::Result& result) {
         warn(found, "vram_in_use", "Other programs hold {:.1f} of the GPU's {:.1f} GiB of memory",
              static_cast<double>(held_bytes) / GiB, static_cast<double>(*vram_bytes) / GiB);
     }
-    if (result.other_use && !result.other_use->unwatched_because.empty()) {
-        warn(found, "activity_unknown", "slotbench could not watch whether something else was using the GPU, since {}",
-             result.other_use->unwatched_because);
-    }
+    judge_looks(result, found);
     add_new_warnings(result.warnings, found);
 }
 

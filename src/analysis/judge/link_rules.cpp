@@ -66,8 +66,9 @@ void judge_new_errors(const PathErrors& errors, const Result& result, WarningLis
         warnings.push_back({"pcie_errors", fmt::format("{} had {} uncorrected PCIe errors during the test. {}", where,
                                                        errors.uncorrected, cause_of_errors(result))});
     } else if (resent > 0) {
-        const auto seen = fmt::format("{} corrected {} PCIe errors in {:.1f} s of load, where {} a minute are normal.",
-                                      where, resent, seconds, allowed);
+        const auto seen =
+            fmt::format("{} corrected {} PCIe errors in {:.1f} s of load, where up to {} a minute are normal.", where,
+                        resent, seconds, allowed);
         warnings.push_back(static_cast<double>(resent) > allowed * std::max(1.0, seconds / 60)
                                ? results::Warning("pcie_errors", seen + " " + cause_of_errors(result))
                                : results::Warning("pcie_errors", seen, Severity::note));
@@ -187,7 +188,7 @@ void judge_link(const PathLink& link, bool is_own, const Result& result, const L
     if (is_known_below(link.load.width, link.best.width)) {
         add("link_narrow", both_ends,
             "Many laptops and boards wire fewer lanes than they advertise, or share them between slots, so this may be "
-            "by design: see the manual.",
+            "by design: see the board's manual.",
             "Reseat the card, and replace any riser.");
     }
     if (is_known_below(link.load.speed_gts, link.best.speed_gts)) {
@@ -235,8 +236,7 @@ bool has_too_few_errors_to_judge(const Result& result) {
     WarningList warnings;
     judge_links(result, {}, warnings);
     return verdict_of(warnings) != results::Verdict::fault &&
-           std::ranges::count(warnings, "pcie_errors", &results::Warning::code) > 0 &&
-           std::ranges::none_of(result.benchmarks, &results::Benchmark::went_wrong);
+           std::ranges::count(warnings, "pcie_errors", &results::Warning::code) > 0 && !has_misbehaved(result);
 }
 
 }  // namespace slotbench::analysis

@@ -34,6 +34,12 @@ std::string_view first_sentence(std::string_view message);
 /// The headline of a benchmark, unless it is missing, unreliable or from a busy GPU.
 std::optional<double> trusted_figure(const results::Result& result, std::string_view benchmark);
 
+/// Whether a check marks this figure as unreliable: for a reason of its own, or for one that concerns the whole GPU.
+bool is_doubted(const results::CheckedGpu& gpu, const results::Benchmark& benchmark);
+
+/// Whether a benchmark went wrong, or a look between two of them gave wrong data.
+bool has_misbehaved(const results::Result& result);
+
 /// Whether errors were counted, but fewer than a whole minute may have, so that a longer test must decide.
 bool has_too_few_errors_to_judge(const results::Result& result);
 
