@@ -49,7 +49,9 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> help_exam
      "# The lead chart of an article\nslotbench report results --title \"Slot costs\" --theme dark --output lead.png\n"
      "# Every chart, a file each\nslotbench report results --chart all --output-dir charts"},
     {"label", "# Name a slot after the fact\nslotbench label results/board/chipset-*.json --slot bottom"},
-    {"explain", "# What a warning means, and what to do\nslotbench explain link_narrow"},
+    {"explain",
+     "# What a warning means, and what to do\nslotbench explain link_narrow\n"
+     "# Every warning that mentions a riser\nslotbench explain riser"},
     {"net", "# Measure TCP over loopback\nslotbench net run --quick"},
 }};
 
