@@ -1,3 +1,4 @@
+#include <functional>
 #include <memory>
 
 #include "slotbench/analysis/judge/verdict.hpp"
@@ -16,8 +17,22 @@ ExitCode check_and_show(const CheckOptions& options) {
     options.output.apply_names(machine.platform);
     options.output.check_for(machine.platform);
 
+    // A closed pipe or a full disk must cost neither the other output nor a fault's exit code.
+    std::optional<Error> unwritten;
+    const auto attempt = [&](const std::function<void()>& write) {
+        try {
+            write();
+        } catch (const Error& error) {
+            if (!unwritten || std::string_view(unwritten->what()) != error.what()) {
+                print_problem(error.what());
+            }
+            unwritten = error;
+        }
+    };
+    const auto show = [&](const std::string& text) { attempt([&] { options.output.show(text); }); };
+
     if (const auto remark = suite::remark_on_api(machine, machine.devices); !remark.empty()) {
-        options.output.show(options.output.terminal().paragraph(remark));
+        show(options.output.terminal().paragraph(remark));
     }
 
     ResultOutput output(options.output, "check");
@@ -34,16 +49,11 @@ ExitCode check_and_show(const CheckOptions& options) {
     progress.clear();
 
     const auto terminal = options.output.terminal();
-    options.output.show(report::check_text(check, terminal, options.details));
-    auto code = analysis::exit_code_of(check);
-    try {
-        output.finish(check);
-    } catch (const Error& error) {  // a full disk must not hide a fault
-        print_problem(error.what());
-        code = code == ExitCode::limit_missed ? code : error.code();
-    }
-    options.output.show(report::verdict_line(check, terminal));
-    return host::stop_request().value_or(code);
+    show(report::check_text(check, terminal, options.details));
+    attempt([&] { output.finish(check); });
+    show(report::verdict_line(check, terminal));
+    const auto code = analysis::exit_code_of(check);
+    return host::stop_request().value_or(unwritten && code != ExitCode::limit_missed ? unwritten->code() : code);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <bit>
 #include <map>
 #include <random>
 
@@ -52,7 +53,7 @@ std::vector<std::uint64_t> parse_curve_sizes(Text value) {
 }
 
 void add_method_options(CLI::App& command, results::Options& options) {
-    command.add_flag("--quick", options.quick, "Measure the headlines alone, to the same accuracy");
+    command.add_flag("--quick", options.quick, "Measure the headlines alone: faster, but they vary more");
     add_text(command, "--sizes", "LIST", "The curves' sizes, as 4K,1M or 4K..256M",
              [&](Text value) { options.sizes_bytes = parse_curve_sizes(value); });
     command
@@ -100,6 +101,29 @@ double parse_soak_s(Text value) {
     return seconds;
 }
 
+/// "5x16", "Gen5 x16" or "PCIe 5.0 x16".
+results::ExpectedLink parse_expected_link(std::string_view text) {
+    auto rest = to_lower(text);
+    std::erase_if(rest, [](char each) { return each == ' ' || each == '_'; });
+    for (const std::string_view word : {"pcie", "pci-e", "pciexpress", "gen"}) {
+        rest.erase(0, rest.starts_with(word) ? word.size() : 0);
+    }
+    const auto parts = split(rest, 'x');
+    const auto first = parts.front();
+    const auto generation =
+        parse_integer<std::uint32_t>(first.ends_with(".0") ? first.substr(0, first.size() - 2) : first).value_or(0);
+    const auto width = parse_integer<std::uint32_t>(parts.back()).value_or(0);
+    if (parts.size() != 2 || generation < 1 || generation > 7 || width > 32 ||
+        !(std::has_single_bit(width) || width == 12)) {
+        throw Error(
+            ExitCode::bad_input,
+            fmt::format("--expect-link takes a PCIe generation (1 to 7) and a width (1, 2, 4, 8 or 16), such as "
+                        "5x16 or \"Gen5 x16\", not '{}'.",
+                        text));
+    }
+    return {generation, width};
+}
+
 void add_soak_option(CLI::App& command, std::optional<double>& soak_s) {
     add_text(command, "--soak", "SECONDS",
              "Test for a bad riser: copy checked data both ways for this long, as 60 or 5m",
@@ -118,7 +142,7 @@ void add_measuring_options(CLI::App& command, std::optional<std::string>& device
         ->type_name("N")
         ->transform(number_between(0U));
     add_text(command, "--expect-link", "LINK", "Exit 4 if the link under load is below this, such as 5x16",
-             [&](Text value) { expected.link = suite::parse_expected_link(value); });
+             [&](Text value) { expected.link = parse_expected_link(value); });
 }
 
 }  // namespace

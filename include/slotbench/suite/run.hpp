@@ -14,9 +14,6 @@ struct Request {
     results::Expectations expected;
 };
 
-/// Reads --expect-link: "5x16", "Gen5 x16" or "PCIe 5.0 x16". Throws Error(bad_input).
-results::ExpectedLink parse_expected_link(std::string_view text);
-
 /// One result to make: a GPU, measured from one NUMA node.
 struct Target {
     gpu::DeviceInfo device;
