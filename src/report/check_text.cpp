@@ -6,9 +6,12 @@
 #include <cctype>
 #include <limits>
 
+#include "slotbench/analysis/judge/together.hpp"
 #include "slotbench/analysis/judge/verdict.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/base/text.hpp"
+#include "slotbench/report/numbers.hpp"
+#include "slotbench/report/screens.hpp"
 #include "slotbench/report/together_text.hpp"
 
 namespace slotbench::report {
@@ -75,7 +78,7 @@ std::string figure_cell(const CheckedGpu& gpu, const char* name, const std::func
     if (benchmark == nullptr || !benchmark->headline) {
         return "-";
     }
-    return text(benchmark->headline->value.value_or(0)) + (gpu.result->doubt(*benchmark) != nullptr ? "?" : "");
+    return text(benchmark->headline->value.value_or(0)) + (analysis::is_doubted(gpu, *benchmark) ? "?" : "");
 }
 
 Row gpu_row(const CheckedGpu& gpu) {
@@ -216,21 +219,80 @@ std::string uuids_text(const MachineCheck& check, const Terminal& terminal, Verd
     return terminal.table(rows, {}, "", std::vector(rows.size(), Tone::faint));
 }
 
-std::string cost_text(const MachineCheck& check, const Terminal& terminal) {
+const results::Benchmark* soak_of_gpu(const CheckedGpu& gpu) {
+    const auto* soak = gpu.result ? gpu.result->measured("soak") : nullptr;
+    return soak != nullptr && !soak->points.empty() ? soak : nullptr;
+}
+
+/// It names no rate, so that cards which saw the same share a line.
+std::string what_soak_saw(const CheckedGpu& gpu) {
+    const auto* soak = soak_of_gpu(gpu);
+    if (soak == nullptr || !gpu.result) {
+        return "";
+    }
+    const auto count = [](const std::optional<std::uint64_t>& number, const std::string& noun) {
+        return number ? counted(*number, noun) : noun + "s unknown";
+    };
+    const auto health = soak->link_health.value_or(results::LinkHealth{});
+    const double ran_s = soak->points.back().time_s.value_or(0);
+    const double asked_s = gpu.result->options.soak_s.value_or(ran_s);
+    const bool cut_short = std::ranges::count(soak->warnings, "interrupted", &results::Warning::code) > 0;
+    return fmt::format("{}{} s, {}, {}, {}.", cut_short ? about_three_digits(ran_s) + " of " : "",
+                       format_value(asked_s), count(soak->data_errors, "data error"),
+                       count(health.downtrainings, "link drop"), count(health.pcie_errors, "PCIe error"));
+}
+
+std::string soak_text(const MachineCheck& check, const Terminal& terminal, std::size_t lines) {
+    const auto paragraph = [&](const std::string& text) { return terminal.paragraph(text, "SOAK    "); };
+    const auto in_full = paragraphs_by_gpu(check, what_soak_saw, paragraph);
+    const auto soaked = static_cast<std::size_t>(
+        std::ranges::count_if(check.gpus, [](const CheckedGpu& gpu) { return soak_of_gpu(gpu) != nullptr; }));
+    const auto in_brief = paragraph(counted(soaked, "GPU") + " were soaked; --details says what each saw.");
+    return soaked < 2 || count_lines(in_full) <= std::max(lines, count_lines(in_brief)) ? in_full : in_brief;
+}
+
+/// A link that is below its best with no fault may be meant so, and then its own rate is the one to go by.
+std::string healthy_rates_sentence(const MachineCheck& check) {
     std::vector<std::string> rates;
-    for (const auto& gpu : check.gpus) {
-        const auto link = gpu.result ? analysis::healthy_ceiling_of(*gpu.result) : results::LinkState{};
+    const auto add = [&](const results::LinkState& link) {
         if (const auto rate = analysis::expected_gb_per_s(link)) {
-            add_once(rates, fmt::format("{:.{}f} GB/s at {}", *rate, *rate < 10 ? 1 : 0, results::format_link(link)));
+            add_once(rates, fmt::format("{:.{}f} GB/s at {}", *rate, *rate < 20 ? 1 : 0, results::format_link(link)));
+        }
+    };
+    for (const auto& gpu : check.gpus) {
+        if (gpu.result) {
+            add(gpu.verdict == Verdict::fault ? results::LinkState{} : analysis::ceiling_of(*gpu.result));
+            add(analysis::healthy_ceiling_of(*gpu.result));
         }
     }
-    return rates.empty()
-               ? ""
-               : terminal.paragraph(fmt::format("After packet headers, a healthy path gives up to about {}. \"20 GiB\" "
-                                                "is the time to load that much. Once the work fits in one card's "
-                                                "memory, the slot hardly matters.",
-                                                fmt::join(rates, " and ")),
-                                    "", Tone::faint);
+    return rates.empty() ? ""
+                         : "After packet headers, a healthy path gives up to about " + analysis::listed(rates) + ". ";
+}
+
+/// How to read the table, and where to read on.
+std::string footnote_text(const MachineCheck& check, const Terminal& terminal) {
+    auto shown = check.warnings;
+    bool has_mark = false;
+    for (const auto& gpu : check.gpus) {
+        shown.insert(shown.end(), gpu.warnings.begin(), gpu.warnings.end());
+        has_mark = has_mark || std::ranges::any_of(gpu_row(gpu), [](const auto& cell) { return cell.ends_with('?'); });
+    }
+    const auto rates = healthy_rates_sentence(check);
+    const auto text = rates + (rates.empty() ? "" : "\"20 GiB\" is the time to load that much. ") +
+                      (has_mark ? "A figure with ? is not relied on. " : "");
+    const auto ending_with = [&](const std::string& last) {
+        return text.empty() && last.empty() ? "" : terminal.paragraph(text + last, "", Tone::faint);
+    };
+    const auto all_is_well =
+        ending_with(rates.empty() ? "" : "Once the work fits in one card's memory, the slot hardly matters.");
+    // The codes take the place of that sentence, and no more lines than it.
+    const auto lines = std::max<std::size_t>(count_lines(all_is_well), 1);
+    auto room = terminal.width;
+    while (room > 0 && count_lines(ending_with(pointer_to_explain(shown, room))) > lines) {
+        room = std::min(room, pointer_to_explain(shown, room).size()) - 1;
+    }
+    const auto pointer = pointer_to_explain(shown, room);
+    return pointer.empty() ? all_is_well : ending_with(pointer);
 }
 
 std::string heading_of(const MachineCheck& check, const Terminal& terminal) {
@@ -266,11 +328,13 @@ std::string check_text(const MachineCheck& check, const Terminal& terminal, bool
                        : screen_lines - std::min(screen_lines, count_lines(text + faulty_uuids));
     };
     const auto add_if_room = [&](const std::string& more) { text += count_lines(more) <= room() ? more : ""; };
+    const auto least_together = count_lines(together_text(check, terminal, 0, false));
+    text += soak_text(check, terminal, room() - std::min(room(), least_together));
     text += together_text(check, terminal, room(), details);
     add_if_room(notes_text(check, terminal, [&](const auto& code) {
         return details ? !is_always_shown(code) && !is_note_on_several_gpus(code) : code == "better_slot";
     }));
-    add_if_room(cost_text(check, terminal));
+    add_if_room(footnote_text(check, terminal));
     const auto all_uuids = uuids_text(check, terminal, Verdict::ok);
     text += count_lines(all_uuids) - count_lines(faulty_uuids) <= room() ? all_uuids : faulty_uuids;
     return text;

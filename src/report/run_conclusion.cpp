@@ -6,6 +6,8 @@
 #include "slotbench/report/answers.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/screens.hpp"
+#include "slotbench/report/text_table.hpp"
+#include "slotbench/report/warnings.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
@@ -23,6 +25,20 @@ std::string other_changes(const analysis::Comparison& comparison) {
 }
 
 }  // namespace
+
+std::string pointer_to_explain(std::vector<results::Warning> shown, std::size_t room) {
+    std::erase_if(
+        shown, [](const auto& each) { return each.severity == results::Severity::note || each.code == "simulated"; });
+    std::ranges::stable_sort(shown, std::greater(), &results::Warning::severity);
+    std::vector<std::string> codes;
+    std::string text;
+    for (const auto& warning : shown) {
+        add_once(codes, warning.code);
+        const auto longer = fmt::format("See `slotbench explain {}`.", fmt::join(codes, " "));
+        text = codes.size() == 1 || longer.size() <= room ? longer : text;
+    }
+    return text;
+}
 
 std::string next_step(const results::Result& result) {
     if (!result.device) {
@@ -54,7 +70,8 @@ std::string run_advice(const results::Result& result, const analysis::Group& aro
     }
     const analysis::Run run{"", result};
     if (const auto pool = analysis::pool_of({&run}); has_fault(pool) || doubts_a_main_figure(pool)) {
-        return "Deal with what is named above, and run again. `slotbench explain` lists the remedies.";
+        constexpr std::size_t rest_of_line = 58;
+        return "Deal with the above, and run again. " + pointer_to_explain(warnings_of(result), rest_of_line);
     }
     if (!around.comparisons.empty()) {
         return "For charts, run `slotbench report` on the folder " + folder;

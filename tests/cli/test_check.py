@@ -47,7 +47,7 @@ def changed(machine, address, gpu=None, **keys):
 
 
 @pytest.mark.skipif(not SHARED_MACHINES, reason="../shared/machines is absent")
-@pytest.mark.parametrize("path", SHARED_MACHINES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SHARED_MACHINES, ids=[path.stem for path in SHARED_MACHINES])
 def test_each_shared_machine_gets_its_verdict(path, tmp_path):
     machine = json.loads(path.read_text())
     needs_pairs = any(each["gpu"].get("peer") in ("corrupts", "hangs") for each in gpus_of(machine))
@@ -86,6 +86,46 @@ def test_a_healthy_card_with_some_errors_from_training_is_ok(tmp_path):
     assert done.file["verdict"] == "ok" and "27 GB/s at Gen4 x16" in done.words and "0.9 s" in done.stdout
 
 
+def test_a_link_that_may_be_narrow_by_design_gets_its_own_healthy_rate(tmp_path):
+    words = check(tmp_path, desktop(link=(16, 8))).words
+    assert "about 13.5 GB/s at Gen4 x8 and 27 GB/s at Gen4 x16" in words and "see the board's manual" in words
+    assert "`slotbench explain link_narrow`" in words
+
+
+def test_damage_between_benchmarks_is_a_fault_and_keeps_the_card_from_the_others(tmp_path):
+    damage = {"kind": "corrupt", "gpu": CARDS[0], "benchmark": "activity", "phase": "sampling"}
+    done = check(tmp_path, {**server(1), "faults": [damage]}, code=4, quick=False)
+    assert codes(done, CARDS[0], "fault") == ["data_errors"] and with_verdict(done, "ok") == CARDS[1:2]
+    assert done.file["peers"] == [] and "no figure is given" not in done.words
+
+
+def test_damage_everywhere_is_said_once(tmp_path):
+    assert codes(check(tmp_path, desktop(state="corrupts"), code=4), SLOT, "fault") == ["data_errors"]
+
+
+@pytest.mark.parametrize("machine, code, marks", [
+    (desktop(), 0, 0), (desktop(neighbour="compute"), 5, 3), (desktop(neighbour="uploads"), 5, 3),
+    (desktop(link=(None, None)), 5, 3)])
+def test_the_table_marks_the_figures_that_an_export_leaves_out(machine, code, marks, tmp_path):
+    done = check(tmp_path, machine, code=code)
+    exported = harness.slotbench("report", tmp_path / "check.json", "--format", "prometheus", "--output", "-").stdout
+    assert exported.count("slotbench_benchmark_unreliable{") == marks
+    assert done.lines[2].count("?") == (marks + 1 if marks else 0)  # the time for 20 GiB is the upload's too
+    assert ("A figure with ?" in done.words) == (marks > 0)
+
+
+@pytest.mark.parametrize("machine, code", [(desktop(link=(16, 4)), 4), (desktop(), 1)])
+def test_a_screen_that_cannot_be_written_costs_neither_the_file_nor_a_fault(machine, code, tmp_path):
+    import subprocess
+    (tmp_path / "machine").write_text(json.dumps(machine))
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([harness.ROOT / "scripts/simulate", "machine", "check", "--output", "check.json"],
+                              env=harness.environment({"SLOTBENCH_BUILD": str(harness.BUILD)}), cwd=tmp_path,
+                              stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("cannot write to standard output")) == (code, 1)
+    assert json.loads((tmp_path / "check.json").read_text())["finished"]
+
+
 def test_an_ordinary_desktop_does_not_make_a_card_busy(tmp_path):
     assert check(tmp_path, desktop(neighbour="desktop")).file["verdict"] == "ok"
 
@@ -105,6 +145,7 @@ def test_eight_cards_with_three_faults_fit_one_screen(quick, tmp_path):
     assert codes(done, faulty[0], "fault") == ["slower_than_like_cards"]
     assert len(done.lines) <= 30 and max(map(len, done.lines)) <= 100 and not done.said
     assert all(address in done.lines[-1] for address in faulty)
+    assert not quick or "`slotbench explain slower_than_like_cards link_narrow link_slow`" in done.words
 
 
 def test_a_bad_uplink_is_a_fault_of_each_card_behind_it(tmp_path):
@@ -143,6 +184,26 @@ def test_ctrl_c_keeps_the_finished_cards(tmp_path):
     assert with_verdict(done, "ok") == CARDS[:1] and with_verdict(done, "inconclusive") == CARDS[1:]
 
 
+def test_a_soak_that_passes_says_what_it_saw_in_one_line(tmp_path):
+    assert [line for line in check(tmp_path, server(1), "--soak", "0.2s").lines if "SOAK" in line] == [
+        "SOAK    Each of GPUs 0, 1: 0.2 s, 0 data errors, 0 link drops, 0 PCIe errors."]
+    assert "SOAK" not in check(tmp_path, desktop()).stdout
+
+
+def test_soaks_that_each_saw_something_else_keep_to_one_screen(tmp_path):
+    machine, _ = three_faults()
+    for index, gpu in enumerate(gpus_of(machine)):
+        gpu["errors_per_s"] = 0.2 * index
+    done = check(tmp_path, machine, "--soak", "10s", code=4, quick=False)
+    assert len(done.lines) <= 30 and "SOAK    8 GPUs were soaked; --details" in done.stdout
+
+
+def test_a_soak_does_not_count_what_it_cannot_read(tmp_path):
+    guest = {"devices": [card(SLOT, None, has_monitor=False)]}
+    done = check(tmp_path, guest, "--soak", "0.2s", code=5)
+    assert "0.2 s, 0 data errors, link drops unknown, PCIe errors unknown." in done.words
+
+
 def test_a_soak_finds_damage_that_comes_late(tmp_path):
     late = {"kind": "corrupt", "benchmark": "soak", "command": "copy", "after_s": 1, "times": 1}
     done = check(tmp_path, desktop(late), "--soak", "2s", code=4)
@@ -156,6 +217,15 @@ def test_a_soak_finds_damage_that_comes_late(tmp_path):
 def test_expectations(arguments, code, tmp_path):
     done = check(tmp_path, server(1), *arguments, code=code)
     assert done.file["expected"] and (code == 0 or arguments[0] in done.words)
+
+
+def test_an_expected_link_is_read_or_refused(tmp_path):
+    empty = {"devices": [pci("0000:00:01.1", "1022:14db")]}
+    for text in ("5x16", "Gen5X16", "5.0 x16", "PCIe 5.0 x16", "pcie gen 5 x 16"):
+        done = check(tmp_path, empty, "--expect-gpus", 1, "--expect-link", text, code=4)
+        assert done.file["expected"]["link"] == {"generation": 5, "width": 16}
+    for text in ("", "4", "x16", "5x", "0x16", "16x5", "5x3", "5x16x2", "-5x16"):
+        assert "--expect-link" in simulate(tmp_path, empty, "check", "--expect-link", text, code=2).said
 
 
 def test_an_expected_link_holds_for_the_whole_path(tmp_path):

@@ -78,6 +78,23 @@ def test_a_look_that_fails_is_reported_and_takes_no_figure_with_it(tmp_path):
     assert value_of(done["upload-dma"]) > 0 and "activity_unknown" in warning_codes(done.result)
 
 
+def test_damage_in_a_look_is_a_fault_beside_the_figures(tmp_path):
+    done = run(tmp_path, desktop({"kind": "corrupt", "benchmark": "activity", "phase": "sampling"}), "upload-dma")
+    assert done.result["other_use"]["look_gave_wrong_data"] and "data_errors" in warning_codes(done.result)
+    assert value_of(done["upload-dma"]) == pytest.approx(link_rate(16, 16), rel=0.01)
+    words = " ".join(done.stdout.split())
+    assert "FAULT: Data came back damaged" in words and "figures are kept" in words
+    assert "`slotbench explain data_errors activity_unknown`" in words
+
+
+def test_a_warning_of_several_benchmarks_quotes_the_figures_of_none(tmp_path):
+    done = run(tmp_path, desktop(neighbour="compute"), "gpu-host-bandwidth", "loaded-latency")
+    messages = [warning["message"] for each in done.result["benchmarks"] for warning in each["warnings"]
+                if warning["code"] == "unstable"]
+    assert len(messages) == 2 and messages[0] == messages[1]
+    assert "`slotbench explain unstable gpu_busy`" in " ".join(done.stdout.split())
+
+
 def test_vram_that_others_hold_is_named_as_the_cause_of_a_skip(tmp_path):
     done = run(tmp_path, desktop(vram_bytes=8 << 30, vram_held_bytes=(8 << 30) - (40 << 20)), "upload-dma")
     assert "vram_in_use" in warning_codes(done.result)

@@ -12,6 +12,10 @@
 
 namespace slotbench::report {
 
+/// "See `slotbench explain CODE...`.", with the most serious codes that fit in `room` columns, and at least one. Empty
+/// if there are only notes.
+std::string pointer_to_explain(std::vector<results::Warning> shown, std::size_t room);
+
 enum class Detail { glance, every_headline, all };
 
 /// What was measured, the warnings and the figures. All details add a small plot of each curve, and the findings.
