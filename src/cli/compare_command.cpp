@@ -39,14 +39,11 @@ analysis::Inquiry inquiry_of(const CompareRequest& request, const Inputs& inputs
     analysis::Inquiry inquiry{inputs.runs, inputs.checks, inputs.unreadable, inputs.is_pair};
     inquiry.limit = share_from(request.fail_above_percent);
     inquiry.between = request.between;
-    const auto folders = std::ranges::count_if(request.paths, names_folder);
-    // Two folders under a limit, or the files of two checks, are a before and an after.
-    inquiry.baseline_is_guessed =
-        request.baseline.empty() && request.between.empty() && request.paths.size() == 2 &&
-        (folders == 2 ? inquiry.limit.has_value() : folders == 0 && !inputs.is_pair && !request.outliers);
-    if (inquiry.baseline_is_guessed || !request.baseline.empty()) {
-        inquiry.baseline = {inputs.first_runs, inputs.first_checks};
-    }
+    inquiry.first = {.runs = inputs.first_runs,
+                     .checks = inputs.first_checks,
+                     .is_baseline = !request.baseline.empty(),
+                     .is_one_of_two = request.baseline.empty() && request.paths.size() == 2,
+                     .folders = static_cast<std::size_t>(std::ranges::count_if(request.paths, names_folder))};
     if (request.outliers) {
         inquiry.survey = {share_from(request.outlier_percent), request.survey_limits.stale_days};
     }
@@ -94,7 +91,7 @@ void add_compare_command(CLI::App& app, Action& action) {
     command->add_flag("--json", request->json, "Print JSON");
     command
         ->add_option("--fail-above", request->fail_above_percent,
-                     "Exit 4 if a headline is worse by more than this; of two folders, the first is the baseline")
+                     "Exit 4 if a headline is worse by more than this; of two paths, the first is the baseline")
         ->transform(number_between(0.0, unbounded, "%"))
         ->type_name("PERCENT");
     auto* outliers = command->add_flag(

@@ -106,6 +106,32 @@ def test_a_baseline_of_other_machines_is_refused(tmp_path):
     assert "--machine" in compare(after, "--baseline", before, code=2).stderr
 
 
+def test_a_limit_on_two_paths_never_passes_without_setting_one_against_the_other(tmp_path):
+    def node(name, day=1, upload=50):
+        return checked(*(gpu(name, index, day, upload=upload) for index in (0, 1)), day=day)
+
+    before, after = folders(tmp_path, [node("a")], [node("a", 2, 47)])
+    (tmp_path / "empty").mkdir()
+    renamed = save(tmp_path / "renamed/node.json", node("b"))
+    assert "no result" in compare(tmp_path / "empty", after, "--fail-above", 5, code=2).stderr
+    assert "no result" in compare(before, tmp_path / "empty", "--fail-above", 5, code=2).stderr
+    for later in (after, after / "0000.json"):
+        for flags in ((), ("--outliers",)):
+            assert "--machine" in compare(renamed, later, "--fail-above", 5, *flags, code=2).stderr
+            assert "6 % worse" in words(before / "0000.json", later, "--fail-above", 5, *flags, code=4)
+    assert "--machine" in compare(renamed.parent, after, "--fail-above", 5, code=2).stderr
+    assert "6 % worse" in words(before, after / "0000.json", "--fail-above", 5, code=4)
+
+
+def test_a_limit_on_one_run_and_a_folder_of_slots_asks_which_is_meant(tmp_path):
+    save_all(tmp_path / "slots", [minimal(), minimal(1200, "far", 1)])
+    paths = save(tmp_path / "near.json", minimal(651)), tmp_path / "slots"
+    for order in (paths, paths[::-1]):
+        assert "--baseline" in compare(*order, "--fail-above", 5, code=2).stderr
+    (tmp_path / "slots/0000.json").unlink()
+    assert "far against cpu" in compare(*paths, "--fail-above", 5, code=4).stderr
+
+
 def test_two_folders_of_two_slots_or_of_hosts_are_still_checked(tmp_path):
     compare(*folders(tmp_path / "slots", [minimal()], [minimal(1200, "far", 1)]), "--fail-above", 5, code=4)
     assert "net-stream peer-1" in words(*folders(tmp_path / "net", [net(9)], [net(3)]), "--fail-above", 5, code=4)

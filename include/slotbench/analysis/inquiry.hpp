@@ -9,16 +9,23 @@
 
 namespace slotbench::analysis {
 
+/// The results of the first path, which come before the others.
+struct FirstPath {
+    std::size_t runs = 0;
+    std::size_t checks = 0;
+    bool is_baseline = false;    ///< by the user's word
+    bool is_one_of_two = false;  ///< then it may be a baseline without that
+    std::size_t folders = 0;     ///< among those two
+};
+
 /// What `compare` is asked.
 struct Inquiry {
     std::span<const Run> runs;
     std::span<const SavedCheck> checks;
     std::span<const UnreadableFile> unreadable;
     bool is_pair = false;  ///< the second of two runs against the first, whatever they are
-    /// How many of the runs and of the checks are earlier ones, to which each GPU is held.
-    std::optional<std::pair<std::size_t, std::size_t>> baseline;
-    bool baseline_is_guessed = false;  ///< then it is dropped if no GPU is on both sides
-    std::optional<double> limit;       ///< as a share
+    FirstPath first;
+    std::optional<double> limit;  ///< as a share
     std::optional<SurveyLimits> survey;
     std::vector<std::string> between;  ///< empty, or the names of two pools to set side by side
 };
