@@ -112,8 +112,7 @@ void ReportOptions::settle() {
 
 CLI::Option* add_between_option(CLI::App& command, std::vector<std::string>& sides) {
     return command
-        .add_option("--between", sides,
-                    "Set two slots of any boards side by side, as \"B650 chipset\" \"X670E chipset\"")
+        .add_option("--between", sides, "Set two slots of any boards side by side, as \"B650 PROM21\" \"X670E PROM21\"")
         ->type_name("A B")
         ->expected(2)
         ->allow_extra_args(false)

@@ -1,6 +1,7 @@
 """What a reviewer asks of `slotbench report`: titles, names, order, sizes, PNG, tables and every chart."""
 import csv
 import io
+import re
 import shutil
 import struct
 import xml.etree.ElementTree as xml
@@ -74,7 +75,7 @@ def test_a_png_is_refused_without_its_program(boards, tmp_path):
     (("--rename", "Delta=x"), "'Alpha'"), (("--rename", "Alpha="), "OLD=NEW"), (("--board-order", "a"), "several"),
     (("--size", "12x12"), "--size"), (("--table", "--format", "svg"), "--table"), (("--theme", "blue"), "--theme"),
     (("--chart", "all", "--output", "a.svg"), "--output-dir"), (("--between", "Alpha top", "top alpha"), "both"),
-    (("--table", "--benchmark", "none"), "'none'"),
+    (("--table", "--benchmark", "none"), "'none'"), (("--rename", "botom=x"), "is named 'botom'"),
 ])
 def test_a_bad_request_writes_nothing(boards, tmp_path, flags, cause):
     assert cause in slotbench("report", boards, *flags, cwd=tmp_path, code=2).stderr
@@ -117,6 +118,28 @@ def test_one_boards_pool_stands_against_anothers(boards):
     assert "| gpu-host-latency | 1220 ns | 1570 ns | +350 ± " in text and "costs you" not in text
     (latency, *_) = document(boards, "--between", "Alpha low", "Beta low")["comparisons"]
     assert (latency["delta"], latency["contrast"]) == (350, "machine")
+
+
+def test_whole_words_name_a_slot_before_parts_of_words(tmp_path):
+    save_all(tmp_path, [on_board(name, slot) for name, added in (("Board A", 500), ("Board B", 900))
+                        for slot in (minimal(650, "top"), minimal(650 + added, "bottom", 1))])
+    for sides in (("Board A bottom", "Board B bottom"), ("a: bott", "b: bott")):
+        assert document(tmp_path, "--between", *sides)["comparisons"][0]["delta"] == 400
+
+
+def test_the_helps_example_of_between_fits_the_published_boards():
+    example = re.search(r'side by side, as "(.+?)" "(.+?)"', " ".join(slotbench("compare", "--help").stdout.split()))
+    assert document(PUBLISHED, "--between", *example.groups())["comparisons"][0]["delta"] == 351.6
+
+
+@pytest.mark.parametrize("old", ["Example X670E", "Example X670E, Example CPU"])
+def test_a_renamed_board_keeps_neither_of_its_names(tmp_path, old):
+    slots = [full("top"), full("low", 1)]
+    for slot in slots:
+        slot["platform"]["name"] = "Example X670E, Example CPU"
+    text = report(*save_all(tmp_path, slots), "--rename", f"{old}=Board A", "--format", "md")
+    assert "| Board | Board A | Board A |" in text and "costs you 570 ns" in text
+    assert "Example X670E" not in text
 
 
 def test_a_second_chip_is_costed_against_a_board_with_one(boards):
