@@ -99,6 +99,17 @@ std::string svg_text(const Chart& chart, const Drawing& sheet, const Look& look)
                        sheet.body());
 }
 
+bool needs_curves(const std::string& chart) {
+    return chart == "uploads" || chart == "downloads" || chart == "cpu-time-upload" || chart == "cpu-time-download" ||
+           chart == "probe-rate" || chart == "page-faults";
+}
+
+bool has_quick_run(const analysis::Study& study) {
+    return std::ranges::any_of(study, [](const analysis::Group& group) {
+        return std::ranges::any_of(group.pools, [](const analysis::Pool& pool) { return pool.result().options.quick; });
+    });
+}
+
 }  // namespace
 
 std::vector<ChartFile> svg_charts(const analysis::Study& study, const std::string& name, const Look& look) {
@@ -119,8 +130,11 @@ std::vector<ChartFile> svg_charts(const analysis::Study& study, const std::strin
         }
     }
     if (files.empty()) {
+        const auto* cause = needs_curves(name) && has_quick_run(study)
+                                ? " It is drawn from curves, which `run --quick` and `check` leave out."
+                                : "";
         throw Error(ExitCode::bad_input,
-                    fmt::format("these results give no chart '{}'. Try {}.", name, fmt::join(names, ", ")));
+                    fmt::format("these results give no chart '{}'.{} Try {}.", name, cause, fmt::join(names, ", ")));
     }
     return files;
 }

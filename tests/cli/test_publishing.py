@@ -194,3 +194,10 @@ def test_a_benchmark_is_charted_by_date(tmp_path):
     save_all(tmp_path, runs)
     text = report(tmp_path, "--chart", "history", "--benchmark", "upload-dma")
     assert all(f"2026-03-{day} 10:00: 24.96 GB/s" in text for day in ("01", "11", "21"))
+
+
+def test_a_chart_of_curves_says_why_quick_runs_cannot_give_it(tmp_path):
+    quick = {**minimal(benchmarks=[entry("upload-dma", 25, "GB/s")]), "options": {"quick": True}}
+    file = save(tmp_path / "quick.json", quick)
+    assert "--quick" in slotbench("report", file, "--chart", "uploads", cwd=tmp_path, code=2).stderr
+    assert "--quick" not in slotbench("report", file, "--chart", "uplaods", cwd=tmp_path, code=2).stderr

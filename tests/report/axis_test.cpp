@@ -22,6 +22,15 @@ TEST(Axis, TicksAreRoundAndFewEnough) {
     EXPECT_EQ(tick_labels({Scale::bytes, 4096, 1 << 28, 5}), "4 KiB|64 KiB|1 MiB|16 MiB|256 MiB|");
 }
 
+TEST(Axis, DatesHaveTicksHoweverCloseTheyLie) {
+    constexpr double start = 86400 + 3600 + 20 * 60 + 49;
+    EXPECT_EQ(tick_labels({Scale::date, start, start + 2, 6}), "01-02 01:20:49|01-02 01:20:50|01-02 01:20:51|");
+    EXPECT_EQ(tick_labels({Scale::date, start, start + 150, 6}), "01-02 01:21|01-02 01:22|01-02 01:23|");
+    for (const double span : {0, 1, 59, 61, 3599, 3601, 86399, 86401}) {
+        EXPECT_NE(tick_labels({Scale::date, start, start + span, 2}), "") << span;
+    }
+}
+
 TEST(Axis, EqualRatiosAreEqualDistancesOnALogScale) {
     const Axis axis(Scale::logarithmic, 12, 900, 8);
     EXPECT_DOUBLE_EQ(axis.share_of(100), 0.5);

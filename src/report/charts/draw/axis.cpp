@@ -74,17 +74,23 @@ void Axis::lay_out_logarithmic(double least, double most, std::size_t most_ticks
 }
 
 void Axis::lay_out_dates(double least, double most, std::size_t most_ticks) {
-    constexpr double hour = 3600;
+    constexpr double minute = 60;
+    constexpr double hour = 60 * minute;
     constexpr double day = 24 * hour;
-    const double margin = std::max(hour, 0.08 * (most - least));
+    // The largest unit that the span exceeds, so that a tick always falls within it.
+    const double span = most - least;
+    const double unit = span > day ? day : span > hour ? hour : span > minute ? minute : 1;
+    const double margin = std::max(0.5, 0.08 * span);
     low_ = least - margin;
     high_ = most + margin;
-    const double unit = most - least > day ? day : hour;
-    const double step = unit * std::ceil((high_ - low_) / unit / static_cast<double>(most_ticks));
+    const double room = static_cast<double>(most_ticks) * (unit < minute ? 0.8 : 1);  // seconds lengthen a label
+    const double step = unit * std::ceil((high_ - low_) / unit / room);
     const double first = unit * std::ceil((least - margin / 4) / unit);
     for (int count = 0; first + count * step <= most + margin / 4; ++count) {
-        const auto label = date_text(first + count * step, unit == hour);
-        ticks_.push_back({first + count * step, unit == hour ? label.substr(label.find('-') + 1) : label});
+        const double time = first + count * step;
+        const auto label =
+            date_text(time, unit < day) + (unit < minute ? fmt::format(":{:02.0f}", std::fmod(time, minute)) : "");
+        ticks_.push_back({time, unit < day ? label.substr(label.find('-') + 1) : label});
     }
 }
 
