@@ -248,23 +248,53 @@ Change change_of(const std::vector<HistoryPair>& pairs, std::optional<double> li
     return change;
 }
 
+/// The GPUs of a machine that was measured again.
+struct Census {
+    History later;  ///< each GPU's newest run, the earliest first
+    std::size_t paired = 0;
+    History only_earlier;
+};
+
+/// A GPU without a later run is gone, unless a check counted GPUs that it was kept from.
+void add_absent(const std::vector<History>& earlier, std::map<Machine, Census> machines, Change& change) {
+    for (const auto& history : earlier) {
+        const auto machine = machines.find(machine_of(history.back()->result));
+        const bool was_measured = history.back()->result.device && machine != machines.end();
+        (was_measured ? machine->second.only_earlier : change.unmeasured).push_back(history.back());
+    }
+    for (auto& [id, machine] : machines) {
+        sort_by_time(machine.later);
+        std::size_t counted = 0;
+        for (const auto* run : machine.later) {
+            counted = run->gpus_on_machine() > 0 ? run->gpus_on_machine() : counted;
+        }
+        const bool was_confined = counted > machine.later.size();
+        std::ranges::copy(machine.only_earlier, std::back_inserter(was_confined ? change.unmeasured : change.went));
+        if (const auto had = machine.paired + machine.only_earlier.size(); was_confined && counted < had) {
+            change.shortfalls.push_back({machine.later.back(), had, counted});
+        }
+    }
+}
+
 }  // namespace
 
 Change change_between(std::span<const Run> before, std::span<const Run> after, std::optional<double> limit) {
     auto earlier = histories_in(before);
     auto later = histories_in(after);
-    auto change = change_of(paired(earlier, later), limit);
-    std::set<Machine> measured_again;
-    for (const auto& run : after) {
-        if (run.result.device) {
-            measured_again.insert(machine_of(run.result));
+    std::map<Machine, Census> machines;
+    for (const auto& history : later) {
+        if (const auto& result = history.back()->result; result.device) {
+            machines[machine_of(result)].later.push_back(history.back());
         }
     }
-    for (const auto& history : earlier) {
-        const auto& result = history.back()->result;
-        (result.device && measured_again.contains(machine_of(result)) ? change.went : change.unmeasured)
-            .push_back(history.back());
+    const auto pairs = paired(earlier, later);
+    for (const auto& pair : pairs) {
+        if (const auto& result = pair.second.back()->result; result.device) {
+            ++machines[machine_of(result)].paired;
+        }
     }
+    auto change = change_of(pairs, limit);
+    add_absent(earlier, std::move(machines), change);
     std::ranges::transform(later, std::back_inserter(change.came), [](const History& each) { return each.back(); });
     return change;
 }

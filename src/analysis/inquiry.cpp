@@ -72,7 +72,7 @@ std::optional<Change> change_asked_for(const Inquiry& inquiry) {
                     "--fail-above cannot tell what to check: the folder has the file's slot, and other slots too. For "
                     "before and after, name the earlier with --baseline. For slot against slot, name one folder.");
     }
-    if (change.pairs.empty() && change.went.empty()) {
+    if (change.pairs.empty() && change.passes()) {
         throw Error(ExitCode::bad_input,
                     fmt::format("no GPU of --baseline is among the later results: none has the same machine and "
                                 "position. {}",

@@ -107,7 +107,7 @@ void sum_up(Survey& survey) {
         std::ranges::copy(gpu.outliers, std::back_inserter(survey.outliers));
         survey.judged_gpus += gpu.judged ? 1 : 0;
         survey.outlying_gpus += gpu.outliers.empty() ? 0 : 1;
-        if (gpu.run != nullptr && gpu.health != Health::missing && (!gpu.judged || !gpu.gaps.empty())) {
+        if (gpu.has_own_run() && (!gpu.judged || !gpu.gaps.empty())) {
             survey.unjudged.push_back(gpu.run);
         }
     }

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "slotbench/analysis/history.hpp"
 #include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/stats/order.hpp"
 
@@ -129,33 +130,46 @@ void drop_usual_warnings_of_outliers(const Peers& peers) {
 struct SurveyedMachine {
     const GpuHealth* sample = nullptr;  ///< a GPU of it that was opened
     std::set<std::string> addresses;
+    History runs;  ///< each GPU's newest, the earliest first
+
+    /// A check that is confined to some GPUs still counts them all.
+    [[nodiscard]] std::size_t gpus() const {
+        const auto counted =
+            std::find_if(runs.rbegin(), runs.rend(), [](const Run* run) { return run->gpus_on_machine() > 0; });
+        return std::max(addresses.size(), counted == runs.rend() ? 0 : (*counted)->gpus_on_machine());
+    }
 };
 
 void add_missing(const std::vector<const SurveyedMachine*>& alike, std::vector<GpuHealth>& rows) {
     std::vector<std::size_t> counts;
     std::map<std::string, std::size_t> machines_with;
     for (const auto* machine : alike) {
-        counts.push_back(machine->addresses.size());
+        counts.push_back(machine->gpus());
         std::ranges::for_each(machine->addresses, [&](const std::string& address) { ++machines_with[address]; });
     }
     const auto usual = majority_of(counts).value_or(0);
     std::erase_if(machines_with, [&](const auto& each) { return 2 * each.second <= alike.size(); });
     for (const auto* machine : alike) {
-        const auto present = machine->addresses.size();
+        const auto measured = machine->addresses.size();
+        const auto present = machine->gpus();
         std::vector<std::string> absent;
         for (const auto& [address, count] : machines_with) {
             if (!machine->addresses.contains(address)) {
                 absent.push_back(address);
             }
         }
-        for (auto index = present; index < usual; ++index) {
-            // Without one GPU the buses of the others may be renumbered, and then its address cannot be told.
+        // Without one GPU the buses of the others may be renumbered, and then its address cannot be told. Nor can it
+        // where others were left out.
+        const auto expected = std::max(usual, present);
+        const bool can_tell = absent.size() == expected - measured && (present == measured || present == expected);
+        for (auto index = measured; index < expected; ++index) {
             rows.push_back({.machine = machine->sample->machine,
-                            .address = absent.size() == usual - present ? absent[index - present] : "",
+                            .address = can_tell ? absent[index - measured] : "",
                             .run = machine->sample->run,
-                            .health = Health::missing,
+                            .health = index < present ? Health::unjudged : Health::missing,
                             .gpus_present = present,
-                            .gpus_usual = usual});
+                            .gpus_usual = usual,
+                            .left_out = index < present});
         }
     }
 }
@@ -197,12 +211,14 @@ std::vector<GpuHealth> missing_gpus(std::span<const GpuHealth> gpus) {
         if (const auto id = machine_of(gpu.run->result); !id.id.empty()) {
             auto& machine = machines[id];
             machine.addresses.insert(gpu.address);
+            machine.runs.push_back(gpu.run);
             machine.sample =
                 machine.sample == nullptr || machine.sample->run->result.benchmarks.empty() ? &gpu : machine.sample;
         }
     }
     std::map<Hardware, std::vector<const SurveyedMachine*>> by_hardware;
-    for (const auto& [id, machine] : machines) {
+    for (auto& [id, machine] : machines) {
+        sort_by_time(machine.runs);
         by_hardware[hardware_of(machine.sample->run->result)].push_back(&machine);
     }
     std::vector<GpuHealth> rows;

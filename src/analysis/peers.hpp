@@ -24,7 +24,7 @@ std::vector<Reading> readings_of(const Pool& state);
 void hold_to_peers(std::span<GpuHealth> gpus, std::span<const std::vector<Reading>> readings,
                    const SurveyLimits& limits);
 
-/// A row for each GPU that most like machines have, and one lacks.
+/// A row for each GPU that most like machines have and one lacks, and for each that a check left out.
 std::vector<GpuHealth> missing_gpus(std::span<const GpuHealth> gpus);
 
 }  // namespace slotbench::analysis

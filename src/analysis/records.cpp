@@ -71,6 +71,8 @@ Records records_of(const std::string& file, results::SavedFile saved) {
         for (auto& gpu : check.gpus) {
             auto& run = records.runs.emplace_back(
                 Run{file, gpu.result ? std::move(*gpu.result) : unopened_gpu(check, gpu), gpu.verdict});
+            run.scope = CheckScope{static_cast<std::size_t>(check.gpus_on_machine), check.gpus.size(),
+                                   check.together_s.has_value(), check.expected};
             gpu.result.reset();
             merge_warnings(gpu, run.result);
         }

@@ -90,6 +90,12 @@ std::string losses_text(const Terminal& terminal, const std::vector<analysis::Lo
     return losses.empty() ? "" : terminal.paragraph(heading + cut + ":") + text;
 }
 
+std::string shortfall_text(const analysis::Shortfall& shortfall) {
+    return fmt::format("{} has {}, and had {}. Its check was confined, so it cannot show which is gone.",
+                       analysis::machine_name(*shortfall.run), counted(shortfall.gpus_after, "GPU"),
+                       shortfall.gpus_before);
+}
+
 std::string absences_text(const Terminal& terminal, const Change& change, std::size_t most) {
     std::string text;
     const auto add = [&](const std::vector<const analysis::Run*>& runs, const std::string& lead, std::size_t named,
@@ -97,6 +103,9 @@ std::string absences_text(const Terminal& terminal, const Change& change, std::s
         text += runs.empty() ? "" : terminal.paragraph(lead + ": " + run_list(runs, named) + ".", "", tone);
     };
     add(change.went, "Gone, though the machine was measured again", SIZE_MAX, Tone::fault);
+    for (const auto& shortfall : change.shortfalls) {
+        text += terminal.paragraph(shortfall_text(shortfall), "", Tone::fault);
+    }
     add(change.came, "New, with nothing to compare", most);
     add(change.unmeasured, "Not measured again", most);
     add(change.unsteady, "Runs on one side disagree, so the newest was taken", most, Tone::warning);
@@ -144,8 +153,12 @@ std::string change_answer(const Change& change) {
         std::ranges::transform(change.faults, std::inserter(gpus, gpus.end()), &analysis::NewFault::run);
         parts.push_back(counted(gpus.size(), "GPU") + " with a new fault");
     }
-    if (!change.went.empty()) {
-        parts.push_back(counted(change.went.size(), "GPU") + " gone");
+    auto gone = change.went.size();
+    for (const auto& shortfall : change.shortfalls) {
+        gone += shortfall.gpus_before - shortfall.gpus_after;
+    }
+    if (gone > 0) {
+        parts.push_back(counted(gone, "GPU") + " gone");
     }
     if (const auto worse = shifts_phrase(change, true); !worse.empty()) {
         parts.push_back(worse);
@@ -256,6 +269,7 @@ std::vector<std::string> missed_limit_lines(const analysis::Answers& answers, st
              std::span(change->faults).first(std::min(change->faults.size(), most_named))) {
             lines.push_back(gpu_name(*run) + ": " + message);
         }
+        std::ranges::transform(change->shortfalls, std::back_inserter(lines), shortfall_text);
         if (!change->went.empty()) {
             lines.push_back("gone since the baseline: " + run_list(change->went, most_named) + ".");
         }

@@ -95,7 +95,7 @@ Json outlier_json(const analysis::Outlier& outlier) {
 }
 
 Json health_json(const analysis::GpuHealth& gpu) {
-    const bool has_own_run = gpu.run != nullptr && gpu.health != analysis::Health::missing;
+    const bool has_own_run = gpu.has_own_run();
     return {{"machine", gpu.machine},
             {"address", gpu.address.empty() ? Json() : Json(gpu.address)},
             {"health", health_name(gpu.health)},
@@ -175,6 +175,12 @@ Json change_json(const analysis::Change& change) {
                                  })},
             {"came", gpus_json(change.came)},
             {"went", gpus_json(change.went)},
+            {"fewer_gpus", list_json(change.shortfalls,
+                                     [](const analysis::Shortfall& each) {
+                                         return Json{{"machine", analysis::machine_name(*each.run)},
+                                                     {"before", each.gpus_before},
+                                                     {"after", each.gpus_after}};
+                                     })},
             {"not_measured_again", gpus_json(change.unmeasured)},
             {"runs_disagree", gpus_json(change.unsteady)},
             {"not_compared", list_json(change.uncompared, [](const auto& each) {

@@ -127,7 +127,7 @@ std::string gpu_list(const std::vector<std::pair<std::string, std::string>>& gpu
         if (count == 0 || names.size() >= most) {
             continue;
         }
-        const bool folded = count > 2;
+        const bool folded = count > (address.empty() ? 1U : 2U);
         names.push_back(folded            ? fmt::format("{} ({} GPUs)", machine, count)
                         : address.empty() ? machine
                                           : fmt::format("{} {}", machine, address));
@@ -139,8 +139,12 @@ std::string gpu_list(const std::vector<std::pair<std::string, std::string>>& gpu
 
 std::string cause_text(const GpuHealth& gpu) {
     if (gpu.health == Health::missing) {
-        return fmt::format("The machine has results of {}, and like machines have {}.",
+        return fmt::format("The machine has {}{}, and like machines have {}.",
+                           gpu.run->gpus_on_machine() == gpu.gpus_present ? "" : "results of ",
                            counted(gpu.gpus_present, "GPU"), gpu.gpus_usual);
+    }
+    if (gpu.left_out) {
+        return fmt::format("The check counted {}, but was confined to others.", counted(gpu.gpus_present, "GPU"));
     }
     std::vector<std::string> parts;
     for (const auto& [run, benchmark] : gpu.failures) {

@@ -177,6 +177,28 @@ def test_a_machine_with_fewer_gpus_than_its_like_is_named(tmp_path):
     assert "1 GPU, and like machines have 2" in words(tmp_path, "--outliers", code=4)
 
 
+def confined(name, checked_gpus, on_machine, day=1):
+    return {**checked(*(gpu(name, index, day) for index in range(checked_gpus)), day=day),
+            "gpus_on_machine": on_machine}
+
+
+def test_gpus_that_a_check_was_kept_from_are_not_missing(tmp_path):
+    save_all(tmp_path, [*(confined(name, 3, 3) for name in "abc"), confined("job", 1, 3)])
+    found = document(tmp_path, "--outliers")
+    assert [(row["machine"], row["address"], row["health"], row["file"]) for row in found["gpus"]
+            if row["health"] != "ok"] == [("job", f"0000:{index}1:00.0", "unjudged", None) for index in (1, 2)]
+    assert words(tmp_path, "--outliers").endswith("No fault was found in 4 machines. 2 more GPUs could not be judged.")
+    save(tmp_path / "short.json", confined("short", 1, 2))
+    assert health(tmp_path, code=4).keys() == {("job", "unjudged"), ("short", "unjudged"), ("short", "missing")}
+
+
+@pytest.mark.parametrize("on_machine, fewer", [(3, []), (2, [{"machine": "a", "before": 3, "after": 2}])])
+def test_gpus_that_a_check_was_kept_from_are_not_gone(tmp_path, on_machine, fewer):
+    paths = folders(tmp_path, [confined("a", 3, 3)], [confined("a", 1, on_machine, day=2)])
+    change = document(*paths, "--fail-above", 5, code=4 if fewer else 0)["change"]
+    assert (change["went"], len(change["not_measured_again"]), change["fewer_gpus"]) == ([], 2, fewer)
+
+
 def test_the_answer_lists_the_machines_to_drain(tmp_path):
     save_all(tmp_path, [*nodes(8), *(gpu(name, upload=rate) for name, rate in (("a", 20), ("b", 10), ("c", 30)))])
     assert words(tmp_path, "--outliers", code=4).endswith("Drain 3 of 11 machines: b, a, c.")

@@ -42,6 +42,13 @@ struct NewFault {
     std::string message;
 };
 
+/// A machine that has lost GPUs, where a confined check cannot show which.
+struct Shortfall {
+    const Run* run = nullptr;  ///< its newest
+    std::size_t gpus_before = 0;
+    std::size_t gpus_after = 0;
+};
+
 struct Change {
     Study pairs;                ///< a group for each GPU: its pools before and after, and their one comparison
     std::size_t machines = 0;   ///< among the pairs
@@ -53,11 +60,14 @@ struct Change {
     std::vector<const Run*> unsteady;    ///< GPUs whose runs on one side disagree, so that the newest was taken alone
     std::vector<const Run*> came;        ///< measured only after
     std::vector<const Run*> went;        ///< measured only before, though the machine was measured again
-    std::vector<const Run*> unmeasured;  ///< measured only before, as was all of its machine
+    std::vector<const Run*> unmeasured;  ///< measured only before, with no sign that it is gone
+    std::vector<Shortfall> shortfalls;
     /// For each benchmark, the GPUs that have a reliable headline of it before and none after, or the reverse.
     std::map<BenchmarkKey, std::vector<const Run*>> uncompared;
 
-    [[nodiscard]] bool passes() const { return above_limit.empty() && faults.empty() && went.empty(); }
+    [[nodiscard]] bool passes() const {
+        return above_limit.empty() && faults.empty() && went.empty() && shortfalls.empty();
+    }
 };
 
 /// One benchmark's differences, each with a number for its machine. `benchmarks` is how many are tested at once.

@@ -51,7 +51,7 @@ std::string_view health_name(Health health);
 struct GpuHealth {
     std::string machine;
     std::string address;       ///< empty for a fault of the whole machine, or a missing GPU whose place is unknown
-    const Run* run = nullptr;  ///< its newest. For a missing GPU another GPU's, and for a whole machine null
+    const Run* run = nullptr;  ///< its newest. For a GPU without one another GPU's; for a whole machine null
     Health health = Health::ok;
     std::vector<results::Warning> warnings;  ///< its own, the most serious first; no notes
     std::vector<Failure> failures;
@@ -63,6 +63,9 @@ struct GpuHealth {
     std::size_t gpus_present = 0;  ///< for a missing GPU: how many its machine has, and how many like machines have
     std::size_t gpus_usual = 0;
     bool has_slower_link = false;  ///< than like machines have in this position
+    bool left_out = false;         ///< its machine's check counted it, but was confined to other GPUs
+
+    [[nodiscard]] bool has_own_run() const { return run != nullptr && health != Health::missing && !left_out; }
 };
 
 struct Survey {

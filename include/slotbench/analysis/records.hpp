@@ -9,12 +9,25 @@
 
 namespace slotbench::analysis {
 
+/// What the check that a run came from covered, and asked for.
+struct CheckScope {
+    std::size_t gpus_on_machine = 0;  ///< zero if unknown
+    std::size_t gpus_checked = 0;
+    bool together = false;  ///< the GPUs also worked at once, and in pairs
+    results::Expectations expected;
+};
+
 /// A result and where it came from. Everything that analysis makes points into runs, which must outlive it.
 struct Run {
     std::string file;
     results::Result result;
     results::Verdict verdict = results::Verdict::unknown;  ///< known where it came from a machine's check
     std::vector<std::string> packed_curves;                ///< see pack_curves
+    std::optional<CheckScope> scope;
+
+    /// A GPU that a check listed, and could not open or did not reach.
+    [[nodiscard]] bool is_unmeasured() const { return scope && result.benchmarks.empty(); }
+    [[nodiscard]] std::size_t gpus_on_machine() const { return scope ? scope->gpus_on_machine : 0; }
 };
 
 /// A machine's file. Its GPUs' results have moved to Records::runs.
