@@ -56,11 +56,14 @@ void compare_with_baseline(Group& group) {
     const auto& first = group.pools.front();
     SlotHistory baselines;
     for (const auto& pool : group.pools) {
-        if (is_same_slot(pool.result(), first.result())) {
+        if (is_same_slot(pool.result(), first.result()) && !pool.runs.front()->is_unmeasured()) {
             baselines.add(pool);
         }
     }
     for (const auto& pool : std::span(group.pools).subspan(1)) {
+        if (pool.runs.front()->is_unmeasured()) {
+            continue;
+        }
         if (!is_same_slot(pool.result(), first.result())) {
             group.comparisons.push_back(compare_pools(baselines.fairest_against(pool), pool));
         } else {  // within one slot the question is what changed, so the earlier is the baseline

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "slotbench/analysis/faults.hpp"
 #include "slotbench/analysis/judge/judge.hpp"
 
 namespace slotbench::analysis {
@@ -82,6 +83,10 @@ void add_findings_of(const Comparison& comparison, Findings& findings) {
     add(Topic::control_moved, {controls, rest.end()});
 }
 
+bool is_current(const Comparison* comparison) {
+    return comparison == nullptr || (!is_before_repair(*comparison->baseline) && !is_before_repair(*comparison->other));
+}
+
 /// Faults lead, then each slot's cost, and ranks come last; the rest keep their order.
 void put_in_order(Findings& findings) {
     std::ranges::stable_sort(findings, {}, [](const Finding& each) {
@@ -100,7 +105,7 @@ Findings findings_between_slots(const Group& group) {
     std::ranges::transform(group.comparisons, std::back_inserter(widest), [](const Comparison& each) { return &each; });
     std::ranges::stable_sort(widest, std::greater(), [](const Comparison* comparison) {
         const auto* latency = comparison->find(main_benchmark);
-        return latency == nullptr ? 0 : std::abs(latency->delta);
+        return std::pair(is_current(comparison), latency == nullptr ? 0 : std::abs(latency->delta));
     });
     for (const auto* comparison : std::span(widest).first(std::min(widest.size(), most_subjects))) {
         add_findings_of(*comparison, findings);
@@ -124,6 +129,14 @@ Findings findings_of(const Group& group) {
     }
     put_in_order(findings);
     return findings;
+}
+
+std::optional<Finding> chief_finding(const Group& group) {
+    auto findings = findings_of(group);
+    std::erase_if(findings,
+                  [](const Finding& each) { return each.comparison == nullptr && each.pool->result().device; });
+    const auto current = std::ranges::find_if(findings, is_current, &Finding::comparison);
+    return findings.empty() ? std::nullopt : std::optional(current == findings.end() ? findings.front() : *current);
 }
 
 }  // namespace slotbench::analysis

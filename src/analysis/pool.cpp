@@ -90,7 +90,7 @@ auto pool_key(const results::Result& result) {
     const auto attachment = result.slot ? result.slot->attachment : results::Attachment::unknown;
     return std::tuple(position_of(result), slot_name(result), attachment, conditions_of(result),
                       result.slot ? format_link(result.slot->link.best) : result.platform.name,
-                      loaded_link_text(result), degraded_link(result).has_value());
+                      loaded_link_text(result), degraded_link(result).has_value(), result.benchmarks.empty());
 }
 
 /// The runs of a pool in the making. Runs of different benchmarks may join it, but not of one by different methods.
@@ -264,6 +264,10 @@ std::vector<Point> curve_of(const Figure& figure) {
 Pool pool_of(std::vector<const Run*> runs) {
     Pool pool{.runs = std::move(runs)};
     pool.label = slot_name(pool.result());
+    if (pool.runs.front()->is_unmeasured()) {
+        const auto address = position_of(pool.result()).address;
+        pool.label = (pool.result().slot ? pool.label + " at " : "") + address + " (not measured)";
+    }
     std::map<BenchmarkKey, std::size_t> places;
     std::map<BenchmarkKey, Figure> doubted;
     std::set<std::tuple<BenchmarkKey, std::optional<std::string>, std::optional<std::uint64_t>, std::optional<double>,
@@ -313,7 +317,11 @@ std::vector<Pool> pools_of(std::vector<const Run*> runs) {
         }
     }
     std::ranges::stable_sort(members, [](const Members& a, const Members& b) {
-        return is_nearer_cpu(a.runs.front()->result, b.runs.front()->result);
+        const auto& first = *a.runs.front();
+        const auto& second = *b.runs.front();
+        // A GPU without figures can be no baseline.
+        return first.is_unmeasured() != second.is_unmeasured() ? second.is_unmeasured()
+                                                               : is_nearer_cpu(first.result, second.result);
     });
     std::vector<Pool> pools;
     pools.reserve(members.size());

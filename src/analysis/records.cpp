@@ -51,12 +51,30 @@ void merge_warnings(const results::CheckedGpu& gpu, results::Result& result) {
     result.warnings.insert(result.warnings.begin(), merged.begin(), merged.end());
 }
 
+/// It keeps its model and its place, so that it stands among its machine's other results. Its link was never loaded.
 results::Result unopened_gpu(const results::MachineCheck& check, const results::CheckedGpu& gpu) {
+    results::Device device{
+        .name = gpu.name.empty() ? "unopened GPU" : gpu.name, .address = gpu.address, .crosses_pcie = true};
+    auto slot = gpu.slot;
+    if (slot) {
+        slot->link = {};
+        slot->pcie_errors.reset();
+        if (!slot->path.empty() && slot->path.back().address == gpu.address) {
+            device.id = slot->path.back().id;
+        }
+    }
+    // PCI's name for a model is not the driver's.
+    for (const auto& other : check.gpus) {
+        if (other.result && other.result->device && device.id && other.result->device->id == device.id) {
+            device.name = other.result->device->name;
+        }
+    }
     return {.source = check.source,
             .tool = check.tool,
             .time = check.time,
             .platform = check.platform,
-            .device = results::Device{.name = "unopened GPU", .address = gpu.address, .crosses_pcie = true}};
+            .device = device,
+            .slot = slot};
 }
 
 }  // namespace
@@ -69,8 +87,13 @@ Records records_of(const std::string& file, results::SavedFile saved) {
         auto& check =
             records.checks.emplace_back(SavedCheck{file, std::get<results::MachineCheck>(std::move(saved))}).check;
         for (auto& gpu : check.gpus) {
-            auto& run = records.runs.emplace_back(
-                Run{file, gpu.result ? std::move(*gpu.result) : unopened_gpu(check, gpu), gpu.verdict});
+            if (!gpu.result) {
+                gpu.result = unopened_gpu(check, gpu);
+            }
+        }
+        for (auto& gpu : check.gpus) {
+            auto& run =
+                records.runs.emplace_back(Run{file, std::move(gpu.result).value_or(results::Result{}), gpu.verdict});
             run.scope = CheckScope{static_cast<std::size_t>(check.gpus_on_machine), check.gpus.size(),
                                    check.together_s.has_value(), check.expected};
             gpu.result.reset();

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "slotbench/analysis/faults.hpp"
+
 namespace slotbench::analysis {
 namespace {
 
@@ -72,6 +74,14 @@ void warn_of_two_ids(Study& study) {
     }
 }
 
+std::optional<std::chrono::sys_seconds> newest_time_in(const Group* group) {
+    std::optional<std::chrono::sys_seconds> newest;
+    for (const auto& pool : group->pools) {
+        newest = std::max(newest, time_of(pool.runs.back()->result));
+    }
+    return newest;
+}
+
 /// Two cards in two slots of one machine look like a comparison, but are none.
 void suggest_swapping_cards(Study& study) {
     std::map<Machine, std::set<GpuModel>> models_by_machine;
@@ -94,8 +104,9 @@ void suggest_swapping_cards(Study& study) {
 
 Study study_of(std::span<const Run> runs) {
     std::map<decltype(group_key({})), std::vector<const Run*>> members;
+    std::vector<const Run*> all;
     for (const auto& run : runs) {
-        members[group_key(run.result)].push_back(&run);
+        members[group_key(run.result)].push_back(all.emplace_back(&run));
     }
     Study study;
     for (auto& [key, own] : members) {
@@ -105,6 +116,7 @@ Study study_of(std::span<const Run> runs) {
         compare_with_baseline(group);
         warn_of_disagreement(group);
     }
+    mark_cleared_faults(study, all);
     make_titles_distinct(study);
     warn_of_two_ids(study);
     suggest_swapping_cards(study);
@@ -112,7 +124,37 @@ Study study_of(std::span<const Run> runs) {
         return std::tuple(group.pools.front().result().source == results::Source::published, group.comparisons.empty(),
                           std::string_view(group.title));
     });
+    if (const auto subjects = subjects_of(study); subjects.size() == 1) {
+        const auto subject = study.begin() + (subjects.front() - study.data());
+        std::rotate(study.begin(), subject, subject + 1);
+    }
     return study;
+}
+
+std::vector<const Group*> subjects_of(std::span<const Group> groups) {
+    std::vector<const Group*> all;
+    std::ranges::transform(groups, std::back_inserter(all), [](const Group& group) { return &group; });
+    auto own = all;
+    std::erase_if(
+        own, [](const Group* group) { return group->pools.front().result().source == results::Source::published; });
+    if (own.empty() || own.size() == all.size()) {
+        return all;
+    }
+    auto subjects = own;
+    std::erase_if(subjects, [](const Group* group) {
+        return std::ranges::count(group->comparisons, Contrast::slot, &Comparison::contrast) == 0;
+    });
+    return subjects.empty() ? std::vector{std::ranges::max(own, {}, newest_time_in)} : subjects;
+}
+
+bool is_one_machine(std::span<const Group> groups) {
+    const auto key_of = [](const Group& group) {
+        const auto& result = group.pools.front().result();
+        return std::pair(machine_of(result), result.source);
+    };
+    return std::ranges::all_of(groups, [&](const Group& group) {
+        return group.pools.front().result().device && key_of(group) == key_of(groups.front());
+    });
 }
 
 Study study_of_pair(const Run& baseline, const Run& other) {
@@ -125,6 +167,7 @@ Study study_of_pair(const Run& baseline, const Run& other) {
         group.title += " and " + second;
     }
     group.comparisons.push_back(compare_pools(group.pools.front(), group.pools.back()));
+    mark_cleared_faults(study, {&baseline, &other});
     return study;
 }
 
@@ -132,11 +175,12 @@ Group group_around(const Run& latest, std::span<const Run> saved) {
     std::vector<const Run*> members{&latest};
     const auto key = group_key(latest.result);
     for (const auto& run : saved) {
-        if (group_key(run.result) == key) {
+        if (group_key(run.result) == key && !run.is_unmeasured()) {
             members.push_back(&run);
         }
     }
     auto group = compared_with_other_slots(latest, pools_of(members));
+    mark_cleared_faults({&group, 1}, members);
     const auto may_be_here = [&](const Run& run) { return may_be_one_machine(run.result, latest.result); };
     if (group.comparisons.empty() && std::ranges::any_of(saved, may_be_here)) {
         group.warnings.push_back(two_ids_warning());

@@ -4,12 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/numbers.hpp"
-#include "slotbench/report/warnings.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
@@ -17,10 +17,43 @@ namespace {
 
 /// Empty where nothing is broken.
 std::string fault_sentence(const analysis::Pool& pool, bool name_slot) {
+    if (!analysis::has_fault(pool)) {
+        return "";
+    }
     if (const auto faults = worded(analysis::faults_of(pool), name_slot); !faults.empty()) {
         return faults.front().statement + " ";
     }
-    return !has_fault(pool) ? "" : name_slot ? "“" + pool.label + "” has a fault. " : "This run found a fault. ";
+    return name_slot ? "“" + pool.label + "” has a fault. " : "This run found a fault. ";
+}
+
+/// The slots that have a fault now, and those that only had one. A slot may have several pools.
+std::string faults_sentence(std::span<const analysis::Group> groups) {
+    std::map<std::tuple<analysis::Machine, std::string>, const analysis::Pool*> faulty;
+    decltype(faulty) mended;
+    for (const auto& group : groups) {
+        for (const auto& pool : group.pools) {
+            if (const bool is_faulty = analysis::has_fault(pool); is_faulty || !pool.cleared.empty()) {
+                const auto& result = pool.result();
+                (is_faulty ? faulty : mended)
+                    .try_emplace({analysis::machine_of(result), analysis::position_of(result).address}, &pool);
+            }
+        }
+    }
+    std::erase_if(mended, [&](const auto& each) { return faulty.contains(each.first); });
+    const bool can_name = groups.size() == 1 || analysis::is_one_machine(groups);
+    const auto present =
+        faulty.empty() ? ""
+        : faulty.size() == 1 && can_name
+            ? fault_sentence(*faulty.begin()->second, true)
+            : counted(faulty.size(), "slot") + (faulty.size() == 1 ? " has a fault. " : " have faults. ");
+    if (mended.empty()) {
+        return present;
+    }
+    const auto where = mended.size() == 1 && can_name
+                           ? "“" + analysis::slot_name(mended.begin()->second->result()) + "”"
+                           : counted(mended.size(), "slot");
+    return present + (mended.size() == 1 ? "The earlier fault in " + where + " is gone. "
+                                         : "The earlier faults in " + where + " are gone. ");
 }
 
 std::string figures_sentence(const analysis::Pool& pool) {
@@ -47,41 +80,58 @@ std::string figures_sentence(const analysis::Pool& pool) {
     return fmt::format("{}: {}.", benchmark_label(pool.figures.front().key), figure_text(pool.figures.front()));
 }
 
+/// All of a slot's answer but its fault.
+std::string answer_in_figures(const analysis::Pool& pool) {
+    const auto& result = pool.result();
+    if (!result.device) {
+        const auto findings = worded(analysis::findings_of(pool), false);
+        return findings.empty() ? figures_sentence(pool) : findings.front().statement;
+    }
+    if (!analysis::crosses_pcie(result)) {
+        return "This device has no PCIe link, so these figures say nothing about a slot.";
+    }
+    const auto* doubt = doubts_a_main_figure(pool) ? " Not every figure could be trusted." : "";
+    return figures_sentence(pool) + (pool.figures.empty() ? "" : doubt);
+}
+
 std::string answer_between_slots(const analysis::Group& group) {
-    const auto faulty = std::ranges::find_if(group.pools, has_fault);
-    const auto faults = faulty == group.pools.end() ? "" : fault_sentence(*faulty, true);
-    for (const auto& finding : analysis::findings_of(group)) {
-        if (finding.comparison != nullptr || !finding.pool->result().device) {
-            return faults + worded({finding}, false).front().statement;
-        }
+    if (const auto finding = analysis::chief_finding(group)) {
+        return worded({*finding}, false).front().statement;
     }
     std::vector<analysis::Difference> all;
     for (const auto& comparison : group.comparisons) {
         all.insert(all.end(), comparison.differences.begin(), comparison.differences.end());
     }
     const auto may_be_real = [](const analysis::Difference& each) { return each.excludes_zero() != false; };
-    return faults + (all.empty() ? "These runs share no reliable figure, so they cannot be compared."
-                     : group.comparisons.front().contrast == analysis::Contrast::no_link
-                         ? "A run crossed no PCIe link, so no difference here is a slot's cost."
-                     : std::ranges::any_of(all, may_be_real) ? "No difference is certain; see the table."
-                                                             : "These runs show no difference beyond their noise.");
+    return (all.empty() ? "These runs share no reliable figure, so they cannot be compared."
+            : group.comparisons.front().contrast == analysis::Contrast::no_link
+                ? "A run crossed no PCIe link, so no difference here is a slot's cost."
+            : std::ranges::any_of(all, may_be_real) ? "No difference is certain; see the table."
+                                                    : "These runs show no difference beyond their noise.");
+}
+
+std::string answer_of_group(const analysis::Group& group) {
+    return group.comparisons.empty() ? answer_in_figures(group.pools.front()) : answer_between_slots(group);
 }
 
 std::string answer_over_groups(std::span<const analysis::Group> groups) {
+    const auto subjects = analysis::subjects_of(groups);
+    if (subjects.size() == 1) {
+        return fmt::format("{}: {}", subjects.front()->title, answer_of_group(*subjects.front()));
+    }
     std::vector<std::pair<const analysis::Group*, analysis::Finding>> costs;
-    std::size_t faulty = 0;
-    for (const auto& group : groups) {
-        faulty += static_cast<std::size_t>(std::ranges::count_if(group.pools, has_fault));
-        for (auto& finding : analysis::findings_between_slots(group)) {
+    for (const auto* group : subjects) {
+        for (auto& finding : analysis::findings_between_slots(*group)) {
             if (finding.topic == analysis::Topic::slot_cost && finding.answer == analysis::Answer::yes) {
-                costs.emplace_back(&group, std::move(finding));
+                costs.emplace_back(group, std::move(finding));
             }
         }
     }
-    const auto faults =
-        faulty == 0 ? "" : counted(faulty, "slot") + (faulty == 1 ? " has a fault. " : " have faults. ");
     if (costs.empty()) {
-        return faults + fmt::format("None of these {} systems shows what one of its slots costs.", groups.size());
+        return analysis::is_one_machine(groups)
+                   ? "No slot of this machine is shown to add latency."
+                   : fmt::format("None of {} {} systems shows what one of its slots costs.",
+                                 subjects.size() == groups.size() ? "these" : "your", subjects.size());
     }
     std::ranges::stable_sort(costs, {}, [](const auto& cost) { return cost.second.differences.front()->delta; });
     const auto text = [](const auto& cost) {
@@ -91,42 +141,30 @@ std::string answer_over_groups(std::span<const analysis::Group> groups) {
                            marked(group->title.substr(0, group->title.find(" (")), finding.pool->result()));
     };
     const bool all_cost = costs.front().second.differences.front()->delta > 0;
-    return fmt::format("{}The {} {}{}.", faults, all_cost ? "farther slots add latency:" : "slots differ in latency:",
+    return fmt::format("The {} {}{}.", all_cost ? "farther slots add latency:" : "slots differ in latency:",
                        costs.size() == 1 ? "" : "from " + text(costs.front()) + " to ", text(costs.back()));
 }
 
 }  // namespace
-
-bool has_fault(const analysis::Pool& pool) {
-    const auto warnings = warnings_of(pool.runs.back()->result);
-    return !analysis::faults_of(pool).empty() ||
-           (!warnings.empty() && warnings.front().severity == results::Severity::fault);
-}
 
 bool doubts_a_main_figure(const analysis::Pool& pool) {
     return std::ranges::any_of(pool.unreliable, [](const auto& figure) { return !figure.spec().at_a_glance.empty(); });
 }
 
 std::string answer_of(const analysis::Pool& pool) {
-    const auto& result = pool.result();
-    if (!result.device) {
-        const auto findings = worded(analysis::findings_of(pool), false);
-        return findings.empty() ? figures_sentence(pool) : findings.front().statement;
-    }
-    const auto fault = fault_sentence(pool, false);
-    if (!analysis::crosses_pcie(result)) {
-        return fault + "This device has no PCIe link, so these figures say nothing about a slot.";
-    }
-    const auto* doubt = doubts_a_main_figure(pool) ? " Not every figure could be trusted." : "";
-    return fault + figures_sentence(pool) + (pool.figures.empty() ? "" : doubt);
+    return (pool.result().device ? fault_sentence(pool, false) : "") + answer_in_figures(pool);
 }
 
 std::string answer_of(std::span<const analysis::Group> groups) {
     if (groups.size() > 1) {
-        return answer_over_groups(groups);
+        return faults_sentence(groups) + answer_over_groups(groups);
     }
     const auto& group = groups.front();
-    return group.comparisons.empty() ? answer_of(group.pools.front()) : answer_between_slots(group);
+    if (const auto& pool = group.pools.front();
+        group.pools.size() == 1 && group.comparisons.empty() && analysis::has_fault(pool)) {
+        return answer_of(pool);
+    }
+    return faults_sentence(groups) + answer_of_group(group);
 }
 
 }  // namespace slotbench::report

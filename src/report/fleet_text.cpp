@@ -9,6 +9,7 @@
 #include "slotbench/report/fleet_screens.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/tables.hpp"
+#include "slotbench/report/warnings.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
@@ -50,12 +51,6 @@ std::string gaps_sentence(const std::vector<analysis::Gap>& gaps) {
                                     results::find_warning(reason) != nullptr ? "unreliable: " : "", reason));
     }
     return fmt::format("Not judged on {}.", fmt::join(parts, "; "));
-}
-
-/// A warning's first sentence says what was seen; the rest is the remedy.
-std::string first_sentence(const std::string& message) {
-    const auto end = message.find(". ");
-    return end == std::string::npos ? message : message.substr(0, end + 1);
 }
 
 /// GPUs with one cause share a paragraph, in the order in which the first of each comes.
@@ -152,7 +147,7 @@ std::string cause_text(const GpuHealth& gpu) {
     }
     for (const auto& warning : gpu.warnings) {
         if (warning.severity >= results::Severity::unreliable) {
-            add_once(parts, first_sentence(warning.message));
+            add_once(parts, what_was_seen(warning));
         }
     }
     if (!gpu.outliers.empty()) {
@@ -175,7 +170,7 @@ std::string cause_text(const GpuHealth& gpu) {
     // Lesser warnings are told only where nothing above gives a cause.
     if (gpu.oddities.empty() && (parts.empty() || gpu.health == Health::fault)) {
         for (const auto& warning : gpu.warnings) {
-            add_once(parts, first_sentence(warning.message));
+            add_once(parts, what_was_seen(warning));
         }
     }
     return fmt::to_string(fmt::join(parts, " "));

@@ -8,8 +8,8 @@
 #include <map>
 #include <set>
 
+#include "slotbench/analysis/faults.hpp"
 #include "slotbench/analysis/judge/judge.hpp"
-#include "slotbench/report/answers.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/wording.hpp"
 #include "slotbench/results/benchmark_table.hpp"
@@ -59,7 +59,7 @@ double concern_of(const analysis::Group& group) {
             worst = std::max(worst, difference.significant ? difference.worse_by() : 0);
         }
     }
-    return std::ranges::any_of(group.pools, has_fault) ? std::numeric_limits<double>::infinity() : worst;
+    return std::ranges::any_of(group.pools, analysis::has_fault) ? std::numeric_limits<double>::infinity() : worst;
 }
 
 }  // namespace
@@ -161,7 +161,7 @@ Table overview_table(std::span<const analysis::Group> groups) {
             const auto link = analysis::ceiling_of(pool.result());
             const bool names_board = &pool == &group->pools.front() && groups.size() > 1;
             table.rows.push_back({names_board ? group->title : "", pool.result().device ? pool.label : "",
-                                  link.gb_per_s() ? format_link(link) : "",
+                                  link.gb_per_s() && !pool.runs.front()->is_unmeasured() ? format_link(link) : "",
                                   overview_cell(pool, analysis::main_benchmark, table), changes[&pool],
                                   overview_cell(pool, "upload-dma", table), overview_cell(pool, "net-stream", table)});
             table.rows.back().push_back(source_mark(pool.result()));

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <map>
 
+#include "slotbench/analysis/faults.hpp"
+#include "slotbench/analysis/judge/verdict.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/text_table.hpp"
 
@@ -85,7 +87,28 @@ void add_warnings(const results::Result& result, const BenchmarkFilter& wanted, 
     }
 }
 
+/// A run from before a repair. Its faults shrink to one line, which still explains its figures, and it gives no advice.
+void add_past_warnings(const analysis::Run& run, const BenchmarkFilter& wanted, WarningMerger& merger) {
+    if (auto fault = analysis::fault_in(run)) {
+        fault->severity = results::Severity::warning;
+        fault->message = "A newer run no longer finds this fault: " + what_was_seen(*fault);
+        merger.add(*fault, fault->message, "");
+    }
+    WarningMerger of_run;
+    add_warnings(run.result, wanted, of_run);
+    for (auto warning : of_run.list()) {
+        if (warning.severity != results::Severity::fault) {
+            warning.message = what_was_seen(warning);
+            merger.add(warning, "past " + warning.code, "");
+        }
+    }
+}
+
 }  // namespace
+
+std::string what_was_seen(const results::Warning& warning) {
+    return std::string(analysis::first_sentence(warning.message)) + ".";
+}
 
 Warnings warnings_of(const results::Result& result) {
     WarningMerger merger;
@@ -103,7 +126,13 @@ Warnings warnings_of(const analysis::Group& group, const BenchmarkFilter& wanted
     }
     for (const auto& pool : group.pools) {
         WarningMerger of_runs;
-        std::ranges::for_each(pool.runs, [&](const auto* run) { add_warnings(run->result, wanted, of_runs); });
+        for (const auto* run : pool.runs) {
+            if (pool.cleared.contains(run)) {
+                add_past_warnings(*run, wanted, of_runs);
+            } else {
+                add_warnings(run->result, wanted, of_runs);
+            }
+        }
         add(of_runs.list(), group.pools.size() > 1 ? pool.label : "");
     }
     add(group.warnings, "");

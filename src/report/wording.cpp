@@ -44,6 +44,10 @@ std::string group_heading(const analysis::Group& group) {
 }
 
 std::string study_heading(const analysis::Study& study) {
+    if (study.size() > 1 && analysis::is_one_machine(study)) {
+        const auto& result = study.front().pools.front().result();
+        return marked(analysis::platform_name(result) + ", with " + counted(study.size(), "GPU model"), result);
+    }
     return study.size() == 1 ? group_heading(study.front()) : counted(study.size(), "system") + " compared";
 }
 

@@ -67,6 +67,10 @@ Findings findings_between_slots(const Group& group);
 /// The same, and then the findings of its first few slots.
 Findings findings_of(const Group& group);
 
+/// The finding that answers for a group's comparisons. One about the slots as they are now comes before one about a
+/// slot before its repair.
+std::optional<Finding> chief_finding(const Group& group);
+
 /// The published boards are desktops with a small card straight in a slot, so only such a result is ranked among them.
 bool is_fair_to_rank(const Pool& pool);
 

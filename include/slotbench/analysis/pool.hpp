@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -62,6 +63,7 @@ struct Pool {
     std::vector<Figure> figures;  ///< the reliable ones, in the order run
     /// Each benchmark's newest unreliable headline, alone. These are to be shown with a mark, and never judged.
     std::vector<Figure> unreliable;
+    std::set<const Run*> cleared;  ///< those of its runs whose faults a newer run no longer finds
 
     [[nodiscard]] const results::Result& result() const { return runs.front()->result; }
     /// The first figure of that name, or null.

@@ -30,6 +30,13 @@ using Study = std::vector<Group>;
 /// Groups by machine and GPU model, pools repeated runs, and compares each pool with the slot nearest the CPU.
 Study study_of(std::span<const Run> runs);
 
+/// The groups that an answer is about. Beside published results, those are the user's own that compare slots, or else
+/// the one measured last: a folder of other people's results may hold measured ones too.
+std::vector<const Group*> subjects_of(std::span<const Group> groups);
+
+/// Whether they are all of one machine, as its several GPU models are.
+bool is_one_machine(std::span<const Group> groups);
+
 /// Sets other slots against the fairest pool of the baseline slot, and that slot's own pools against its first.
 void compare_with_baseline(Group& group);
 

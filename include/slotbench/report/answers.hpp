@@ -3,14 +3,11 @@
 #include <span>
 #include <string>
 
-#include "slotbench/analysis/study.hpp"
+#include "slotbench/analysis/faults.hpp"
 
 // The sentence or two that a screen ends on and a page begins with.
 
 namespace slotbench::report {
-
-/// A degraded link, damaged data, or a fault among the newest run's warnings.
-bool has_fault(const analysis::Pool& pool);
 
 /// Whether a figure of the first screen is unreliable.
 bool doubts_a_main_figure(const analysis::Pool& pool);

@@ -14,6 +14,9 @@ namespace slotbench::report {
 
 using Warnings = std::vector<results::Warning>;
 
+/// A warning's first sentence. The rest is the remedy.
+std::string what_was_seen(const results::Warning& warning);
+
 Warnings warnings_of(const results::Result& result);
 
 /// Whether a benchmark's warnings are wanted. Its faults always are.

@@ -18,7 +18,7 @@ std::string marked(const std::string& text, const results::Result& result);
 /// "B650, NVIDIA T1000 (published)".
 std::string group_heading(const analysis::Group& group);
 
-/// The same for a study of one group, and otherwise "3 systems compared".
+/// The same for a study of one group or one machine, and otherwise "3 systems compared".
 std::string study_heading(const analysis::Study& study);
 
 /// "chipset against cpu".
