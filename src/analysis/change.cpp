@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
+#include "slotbench/analysis/faults.hpp"
 #include "slotbench/analysis/history.hpp"
 #include "slotbench/analysis/limits.hpp"
 #include "slotbench/stats/order.hpp"
@@ -178,15 +180,61 @@ std::vector<SideChange> side_changes_of(const Study& pairs) {
     return changes;
 }
 
-/// For each benchmark, the loss beyond which one GPU is worth naming: any, where all got worse; otherwise one that
-/// is large, and far outside the scatter of the pairs.
-using LeastLosses = std::map<BenchmarkKey, double>;
+using Pairings = std::vector<std::pair<std::size_t, const Difference*>>;
 
-LeastLosses add_shifts(Change& change) {
-    constexpr double least_loss = 0.05;
+/// The move beyond which a GPU is worth naming: one that is large, and far outside the scatter of these pairs.
+double least_move(const Pairings& pairs, std::optional<std::size_t> but_for_machine = {}) {
+    constexpr double least_share = 0.05;
+    std::vector<double> losses;
+    for (const auto& [machine, difference] : pairs) {
+        if (machine != but_for_machine) {
+            losses.push_back(difference->worse_by());
+        }
+    }
+    return std::max(least_share,
+                    losses.size() > 4 ? stats::outlier_mads * stats::median_absolute_deviation(losses) : 0);
+}
+
+/// For each benchmark, what one GPU must exceed to be named. Any loss will do where all got worse.
+struct LeastMove {
+    double loss = 0;
+    double gain = 0;
+};
+
+void add_machine_losses(const Pairings& pairs, std::vector<MachineLoss>& losses) {
+    std::map<std::size_t, std::vector<const Difference*>> by_machine;
+    for (const auto& [machine, difference] : pairs) {
+        by_machine[machine].push_back(difference);
+    }
+    for (const auto& [machine, own] : by_machine) {
+        const auto [least, most] = std::ranges::minmax(own, {}, &Difference::worse_by);
+        if (own.size() > 1 && least->worse_by() > std::max(least_move({}), least->other->floor()) &&
+            least->worse_by() > least_move(pairs, machine)) {
+            losses.push_back(
+                {least->other->runs.back(), least->other->key, own.size(), {least->worse_by(), most->worse_by()}});
+        }
+    }
+}
+
+/// Keeps each machine's largest loss, unless all its GPUs are named for their own.
+void sift_machine_losses(Change& change) {
+    std::map<Machine, std::size_t> named;
+    for (const auto& loss : change.worst) {
+        ++named[machine_of(loss.gpu->pools.back().result())];
+    }
+    auto all = std::exchange(change.machine_losses, {});
+    std::ranges::stable_sort(all, std::greater(), [](const MachineLoss& each) { return each.worse_by[0]; });
+    for (const auto& loss : all) {
+        if (std::exchange(named[machine_of(loss.run->result)], SIZE_MAX) < loss.gpus) {
+            change.machine_losses.push_back(loss);
+        }
+    }
+}
+
+std::map<BenchmarkKey, LeastMove> add_shifts(Change& change) {
     std::map<Machine, std::size_t> machines;
     std::map<std::pair<BenchmarkKey, std::string>, std::size_t> places;
-    std::vector<std::vector<std::pair<std::size_t, const Difference*>>> by_benchmark;
+    std::vector<Pairings> by_benchmark;
     for (const auto& gpu : change.pairs) {
         const auto machine = machines.try_emplace(machine_of(gpu.pools.back().result()), machines.size()).first->second;
         for (const auto& difference : gpu.comparisons.front().differences) {
@@ -197,34 +245,57 @@ LeastLosses add_shifts(Change& change) {
         }
     }
     change.machines = machines.size();
-    LeastLosses least;
+    std::map<BenchmarkKey, LeastMove> least;
     for (const auto& pairs : by_benchmark) {
         const auto& shift = change.shifts.emplace_back(shift_of(pairs, by_benchmark.size()));
-        std::vector<double> losses;
-        std::ranges::transform(pairs, std::back_inserter(losses),
-                               [](const auto& each) { return each.second->worse_by(); });
-        const double scatter = losses.size() > 4 ? stats::outlier_mads * stats::median_absolute_deviation(losses) : 0;
-        least[shift.key] = shift.outcome == Outcome::real && shift.worse ? 0 : std::max(least_loss, scatter);
+        const bool all_lost = shift.outcome == Outcome::real && shift.worse;
+        const double move = least_move(pairs);
+        least[shift.key] = {all_lost ? 0 : move, move};
+        if (!all_lost) {
+            add_machine_losses(pairs, change.machine_losses);
+        }
     }
     return least;
 }
 
-template <class Test>
-std::vector<Loss> largest_losses(const Study& pairs, Test counts) {
-    std::vector<Loss> losses;
+/// Each GPU's largest move among those that count, and the largest of those first.
+template <class Test, class Size>
+std::vector<Loss> largest_moves(const Study& pairs, Test counts, Size size_of) {
+    std::vector<Loss> moves;
     for (const auto& gpu : pairs) {
         const Difference* largest = nullptr;
         for (const auto& each : gpu.comparisons.front().differences) {
-            if (counts(each) && (largest == nullptr || each.worse_by() > largest->worse_by())) {
+            if (counts(each) && (largest == nullptr || size_of(each) > size_of(*largest))) {
                 largest = &each;
             }
         }
         if (largest != nullptr) {
-            losses.push_back({&gpu, largest});
+            moves.push_back({&gpu, largest});
         }
     }
-    std::ranges::stable_sort(losses, std::greater(), [](const Loss& loss) { return loss.difference->worse_by(); });
-    return losses;
+    std::ranges::stable_sort(moves, std::greater(), [&](const Loss& move) { return size_of(*move.difference); });
+    return moves;
+}
+
+template <class Test>
+std::vector<Loss> largest_losses(const Study& pairs, Test counts) {
+    return largest_moves(pairs, counts, [](const Difference& each) { return each.worse_by(); });
+}
+
+/// What crosses the link comes before a control or a rate of cache hits.
+std::pair<bool, double> size_of_gain(const Difference& each) {
+    const auto& spec = each.other->spec();
+    return {spec.link_use != results::LinkUse::none && !spec.counts_cache_hits, std::abs(std::log(each.ratio()))};
+}
+
+void add_repairs(Change& change) {
+    for (const auto& gpu : change.pairs) {
+        const auto& earlier = *gpu.pools.front().runs.back();
+        if (auto fault = fault_in(earlier); fault && clears(*gpu.pools.back().runs.back(), earlier)) {
+            const auto gain = std::ranges::find(change.best, &gpu, &Loss::gpu);
+            change.repairs.push_back({&gpu, std::move(*fault), gain == change.best.end() ? nullptr : gain->difference});
+        }
+    }
 }
 
 Change change_of(const std::vector<HistoryPair>& pairs, std::optional<double> limit) {
@@ -238,9 +309,17 @@ Change change_of(const std::vector<HistoryPair>& pairs, std::optional<double> li
     const auto least = add_shifts(change);
     const double p_limit = 0.025 / static_cast<double>(std::max<std::size_t>(1, pairs.size() * least.size()));
     change.worst = largest_losses(change.pairs, [&](const Difference& each) {
-        const double least_loss = least.at(each.other->key);
+        const double least_loss = least.at(each.other->key).loss;
         return each.worse_by() > least_loss && (least_loss == 0 || each.p_value < p_limit);
     });
+    change.best = largest_moves(
+        change.pairs,
+        [&](const Difference& each) {
+            return -each.worse_by() > least.at(each.other->key).gain && each.p_value < p_limit;
+        },
+        size_of_gain);
+    sift_machine_losses(change);
+    add_repairs(change);
     if (limit) {
         change.above_limit =
             largest_losses(change.pairs, [&](const Difference& each) { return is_above(each.worse_by(), *limit); });

@@ -82,11 +82,13 @@ Shift shift_of(Pairs pairs, std::size_t benchmarks) {
         const double reach = std::min(floor_margin, std::min(std::abs(low), std::abs(high)) / 2);
         shift.ratio = {std::exp(low - reach), std::exp(high + reach)};
     }
+    // Many samples should narrow the interval. If they do not, the GPUs did not move alike.
+    const double widest_margin = floor_margin * std::max(1.0, 3 / std::sqrt(count));
     if (plain_in_each || (tested && std::abs(mean) >= least)) {
         shift.outcome = Outcome::real;
     } else if (std::abs(mean) > std::max(margin, least_effect)) {
         shift.outcome = Outcome::borderline;
-    } else if (std::abs(mean) > floor_margin || margin > 3 * floor_margin) {
+    } else if (std::abs(mean) > floor_margin || margin > widest_margin) {
         shift.outcome = Outcome::inconclusive;
     }
     return shift;

@@ -8,6 +8,7 @@
 
 #include "slotbench/report/fleet_screens.hpp"
 #include "slotbench/report/numbers.hpp"
+#include "slotbench/report/warnings.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
@@ -44,6 +45,10 @@ std::string shift_table(const Terminal& terminal, const Change& change) {
         tones.push_back(shift.outcome != Outcome::real ? Tone::plain : shift.worse ? Tone::warning : Tone::good);
     }
     auto text = terminal.table(rows, {Align::left, Align::right, Align::right, Align::right, Align::right}, "", tones);
+    if (change.pairs.size() > 1) {
+        text += terminal.paragraph(
+            "Each row is the geometric mean over the GPUs, so no single GPU need have its figures.", "", Tone::faint);
+    }
     std::vector<std::string> hits;
     for (const auto& shift : change.shifts) {
         if (results::spec_of(shift.key.name).counts_cache_hits) {
@@ -73,11 +78,39 @@ std::string side_changes_text(const Change& change, bool details) {
     return fmt::to_string(fmt::join(parts, "; "));
 }
 
+/// "8 % worse", or "16 times better".
+std::string move_text(double ratio, bool worse) {
+    return (ratio > 3 ? format_margin(ratio) + " times" : format_percent(std::abs(ratio - 1))) +
+           (worse ? " worse" : " better");
+}
+
+std::string moved_figure_text(const analysis::Difference& difference) {
+    const bool worse = difference.worse_by() > 0;
+    return fmt::format("{} is {}, {} from {}", analysis::key_text(difference.other->key),
+                       worse ? format_percent(difference.worse_by()) + " worse" : move_text(difference.ratio(), false),
+                       figure_text(*difference.other), format_value(difference.baseline->value));
+}
+
 std::string loss_text(const analysis::Loss& loss) {
-    const auto& difference = *loss.difference;
-    return fmt::format("{}: {} is {} worse, {} from {}", loss.gpu->title, analysis::key_text(difference.other->key),
-                       format_percent(difference.worse_by()), figure_text(*difference.other),
-                       format_value(difference.baseline->value));
+    return loss.gpu->title + ": " + moved_figure_text(*loss.difference);
+}
+
+std::string machine_losses_text(const Terminal& terminal, const std::vector<analysis::MachineLoss>& losses,
+                                std::size_t most) {
+    std::string text;
+    for (const auto& loss : std::span(losses).first(std::min(losses.size(), most))) {
+        const auto least = format_percent(loss.worse_by[0]);
+        const auto largest = format_percent(loss.worse_by[1]);
+        text += terminal.paragraph(
+            fmt::format("{}: {} is {} worse on all {} GPUs", analysis::machine_name(*loss.run),
+                        analysis::key_text(loss.key), least == largest ? least : least + " to " + largest, loss.gpus),
+            "  ");
+    }
+    const auto cut = losses.size() > most ? fmt::format(" ({} of {}; --details lists all)", most, losses.size()) : "";
+    return losses.empty() ? ""
+                          : terminal.paragraph(
+                                "Worse as a whole, which a host's drift can cause too, so measure again" + cut + ":") +
+                                text;
 }
 
 std::string losses_text(const Terminal& terminal, const std::vector<analysis::Loss>& losses, const std::string& heading,
@@ -137,16 +170,44 @@ std::string shifts_phrase(const Change& change, bool worse) {
         return std::pair(spec.link_use != results::LinkUse::none && !spec.counts_cache_hits,
                          std::abs(std::log(each->after / each->before)));
     });
-    const double ratio = main->after / main->before;
-    return fmt::format("{} is {} {}{}", analysis::key_text(main->key),
-                       ratio > 3 ? format_margin(ratio) + " times" : format_percent(std::abs(ratio - 1)),
-                       worse ? "worse" : "better",
+    return fmt::format("{} is {}{}", analysis::key_text(main->key), move_text(main->after / main->before, worse),
                        moved.size() == 1 ? ""
                                          : fmt::format(", and {} {} too", counted(moved.size() - 1, "other benchmark"),
                                                        worse ? "worsened" : "improved"));
 }
 
-std::string change_answer(const Change& change) {
+/// The GPUs that lost. Under a limit that some exceed it counts those, and says how many of them may be noise.
+std::string losses_phrase(const Change& change, std::optional<double> limit) {
+    const auto all = counted(change.pairs.size(), "GPU");
+    if (change.above_limit.empty()) {
+        return change.worst.empty() ? "" : fmt::format("{} of {} got worse", change.worst.size(), all);
+    }
+    std::set<const analysis::Group*> sure;
+    std::ranges::transform(change.worst, std::inserter(sure, sure.end()), &analysis::Loss::gpu);
+    const auto unsure = static_cast<std::size_t>(std::ranges::count_if(change.above_limit, [&](const auto& loss) {
+        return !sure.contains(loss.gpu) && !loss.difference->significant;
+    }));
+    return fmt::format(
+        "{} of {} lost more than the limit of {:g} %{}", change.above_limit.size(), all, 100 * limit.value_or(0),
+        unsure == 0                           ? ""
+        : unsure == change.above_limit.size() ? ", though that may be noise"
+                                              : fmt::format(", though for {} that may be noise", unsure));
+}
+
+/// "the fault of node1 0000:05:00.0 is gone, and its upload-dma is 16 times better, ...".
+std::string repairs_phrase(const Change& change) {
+    if (change.repairs.size() != 1) {
+        return change.repairs.empty() ? "" : fmt::format("the faults of {} GPUs are gone", change.repairs.size());
+    }
+    const auto& repair = change.repairs.front();
+    if (change.pairs.size() == 1) {
+        return "the earlier fault is gone";
+    }
+    return fmt::format("the fault of {} is gone{}", repair.gpu->title,
+                       repair.gain == nullptr ? "" : ", and its " + moved_figure_text(*repair.gain));
+}
+
+std::string change_answer(const Change& change, std::optional<double> limit = {}) {
     std::vector<std::string> parts;
     if (!change.faults.empty()) {
         std::set<const analysis::Run*> gpus;
@@ -160,14 +221,24 @@ std::string change_answer(const Change& change) {
     if (gone > 0) {
         parts.push_back(counted(gone, "GPU") + " gone");
     }
-    if (const auto worse = shifts_phrase(change, true); !worse.empty()) {
-        parts.push_back(worse);
-    } else if (!change.worst.empty()) {
-        parts.push_back(fmt::format("{} of {} got worse", change.worst.size(), counted(change.pairs.size(), "GPU")));
+    const auto worse = shifts_phrase(change, true);
+    parts.push_back(worse);
+    if (worse.empty() || !change.above_limit.empty()) {
+        parts.push_back(losses_phrase(change, limit));
     }
-    if (const auto better = shifts_phrase(change, false); !better.empty()) {
-        parts.push_back(better);
+    if (const auto& losses = change.machine_losses; !losses.empty() && change.above_limit.empty()) {
+        parts.push_back(fmt::format(
+            "every GPU of {} may have got worse",
+            losses.size() == 1 ? analysis::machine_name(*losses.front().run) : counted(losses.size(), "machine")));
     }
+    parts.push_back(repairs_phrase(change));
+    const auto better = shifts_phrase(change, false);
+    parts.push_back(better);
+    const auto with_gain = std::ranges::count_if(change.repairs, [](const auto& each) { return each.gain != nullptr; });
+    if (better.empty() && std::ssize(change.best) > with_gain) {
+        parts.push_back(fmt::format("{} of {} got better", change.best.size(), counted(change.pairs.size(), "GPU")));
+    }
+    std::erase(parts, "");
     if (!parts.empty()) {
         return fmt::format("{}.", fmt::join(parts, "; "));
     }
@@ -210,6 +281,10 @@ std::string change_text(const Terminal& terminal, const Change& change, std::opt
          std::span(change.faults).first(std::min(change.faults.size(), details ? SIZE_MAX : 10))) {
         text += terminal.paragraph(gpu_name(*run) + ": " + message, "FAULT ", Tone::fault);
     }
+    for (const auto& repair : std::span(change.repairs).first(std::min(change.repairs.size(), most))) {
+        text += terminal.paragraph(repair.gpu->title + " no longer has this fault: " + what_was_seen(repair.fault),
+                                   "Mended ", Tone::good);
+    }
     text += change.shifts.empty() ? "" : "\n" + shift_table(terminal, change);
     const auto others = side_changes_text(change, details);
     text += "\n" + terminal.paragraph(others.empty() ? "nothing that slotbench records." : others + ".",
@@ -218,13 +293,16 @@ std::string change_text(const Terminal& terminal, const Change& change, std::opt
                 ? losses_text(terminal, change.worst, "The GPUs that lost most", most)
                 : losses_text(terminal, change.above_limit,
                               fmt::format("Above the limit of {:g} %", 100 * limit.value_or(0)), most);
-    const auto verdict = !limit            ? ""
+    text += machine_losses_text(terminal, change.machine_losses, most);
+    text += change.pairs.size() == 1 ? "" : losses_text(terminal, change.best, "The GPUs that gained most", most);
+    const auto verdict = !limit || !change.above_limit.empty() ? ""
                          : change.passes() ? fmt::format(" No GPU is worse by more than {:g} %.", 100 * *limit)
-                         : change.above_limit.empty() ? " The check fails."
-                                                      : fmt::format(" Above the limit of {:g} %: {}.", 100 * *limit,
-                                                                    counted(change.above_limit.size(), "GPU"));
-    return text + absences_text(terminal, change, most) + "\n" +
-           terminal.paragraph(change_answer(change) + verdict, "", Tone::bold);
+                                           : " The check fails.";
+    auto answer = change_answer(change, limit);
+    if (answer.starts_with("the ") || answer.starts_with("every ")) {  // a benchmark's name keeps its small letter
+        answer.front() = answer.front() == 't' ? 'T' : 'E';
+    }
+    return text + absences_text(terminal, change, most) + "\n" + terminal.paragraph(answer + verdict, "", Tone::bold);
 }
 
 std::string last_run_text(const Terminal& terminal, const Change& change) {

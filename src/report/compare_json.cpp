@@ -173,6 +173,20 @@ Json change_json(const analysis::Change& change) {
                                      json["message"] = each.message;
                                      return json;
                                  })},
+            {"best", list_json(change.best, loss_json)},
+            {"mended", list_json(change.repairs,
+                                 [](const analysis::Repair& each) {
+                                     auto json = gpu_json(*each.gpu->pools.back().runs.back());
+                                     json["message"] = each.fault.message;
+                                     return json;
+                                 })},
+            {"machines_worse", list_json(change.machine_losses,
+                                         [](const analysis::MachineLoss& each) {
+                                             return Json{{"machine", analysis::machine_name(*each.run)},
+                                                         {"benchmark", analysis::key_text(each.key)},
+                                                         {"gpus", each.gpus},
+                                                         {"worse_percent", without_dust(100 * each.worse_by[0])}};
+                                         })},
             {"came", gpus_json(change.came)},
             {"went", gpus_json(change.went)},
             {"fewer_gpus", list_json(change.shortfalls,

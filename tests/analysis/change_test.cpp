@@ -44,8 +44,10 @@ struct MadeUpFleet {
             const auto before = measured(random);
             const auto after = measured(random, upload_share);
             const auto change = change_between(before, after);
-            found +=
-                !change.worst.empty() || std::ranges::count(change.shifts, Outcome::real, &Shift::outcome) > 0 ? 1 : 0;
+            found += !change.worst.empty() || !change.best.empty() ||
+                             std::ranges::count(change.shifts, Outcome::real, &Shift::outcome) > 0
+                         ? 1
+                         : 0;
         }
         const double share = static_cast<double>(found) / trials;
         ::testing::Test::RecordProperty(

@@ -71,6 +71,21 @@ def test_512_gpus_that_lost_8_percent_fit_one_screen_with_the_bios(tmp_path):
     assert "BIOS from unknown to 2.4 (all GPUs)" in done.stdout and "upload-dma is" in done.stdout.split("\n\n")[-1]
 
 
+def test_one_gpu_that_collapsed_hides_no_machine_that_lost_as_a_whole(tmp_path):
+    def upload(node, index):
+        return 44.65 if node == 2 else 6.25 if (node, index) == (3, 0) else 50
+
+    places = [(node, index) for node in range(5) for index in range(4)]
+    before, after = folders(tmp_path, [gpu(f"n{node}", index) for node, index in places],
+                            [gpu(f"n{node}", index, 2, upload=upload(node, index)) for node, index in places])
+    change = document(after, "--baseline", before)["change"]
+    assert [each["verdict"] for each in change["benchmarks"]] == ["within_noise", "inconclusive"]
+    assert change["machines_worse"] == [{"machine": "n2", "benchmark": "upload-dma", "gpus": 4, "worse_percent": 10.7}]
+    assert words(after, "--baseline", before).endswith("1 of 20 GPUs got worse; every GPU of n2 may have got worse.")
+    assert words(before, after, "--fail-above", 5, code=4).endswith(
+        " 5 of 20 GPUs lost more than the limit of 5 %, though for 4 that may be noise.")
+
+
 def test_gpus_that_came_or_went_are_named_and_only_a_lost_one_fails(tmp_path):
     before, after = folders(tmp_path, nodes(2, 2), [gpu("n0"), gpu("n7")])
     change = document(before, after, "--fail-above", 5, code=4)["change"]

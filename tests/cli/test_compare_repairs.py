@@ -41,6 +41,19 @@ def answer(*arguments, code=0):
     return " ".join(compare(*arguments, code=code).stdout.split("\n\n")[-1].split())
 
 
+def test_a_mended_gpu_is_named_with_what_it_gained(tmp_path):
+    files = save_all(tmp_path, [bad_riser(1), rig(2)])
+    assert answer(*files) == (f"The fault of n1 {DEAD} is gone, and its upload-dma is 16 times better, "
+                              "50 GB/s from 3.125.")
+    assert "geometric mean" in words(*files)
+    change = document(*files)["change"]
+    assert [each["address"] for each in change["mended"] + change["best"]] == [DEAD, DEAD]
+
+
+def test_a_gain_is_named_without_a_fault_too(tmp_path):
+    assert answer(*save_all(tmp_path, [rig(1, upload=20), rig(2)])) == "1 of 3 GPUs got better."
+
+
 def test_a_fault_that_a_newer_check_cleared_is_not_given_as_present(tmp_path):
     save_all(tmp_path, [bad_riser(1), dead_card(2), rig(3)])
     assert answer(tmp_path).startswith("The earlier fault in “slot1” is gone. Latency")
@@ -60,7 +73,8 @@ def test_a_fault_that_a_newer_check_cleared_is_not_given_as_present(tmp_path):
     (rig(1, data_errors=3), rig(2, warnings=UNSTABLE)),
 ], ids=["older", "busy", "left out", "no pairs", "no expectation", "unreliable"])
 def test_a_check_that_could_not_have_shown_the_fault_does_not_clear_it(tmp_path, earlier, later):
-    save_all(tmp_path, [earlier, later])
+    first, second = sorted(save_all(tmp_path, [earlier, later]), reverse=earlier["time"] > later["time"])
+    assert document(second, "--baseline", first)["change"]["mended"] == []
     assert "is gone" not in answer(tmp_path) and "no longer" not in words(tmp_path)
 
 

@@ -24,7 +24,7 @@ struct Shift {
     Outcome outcome = Outcome::within_noise;
 };
 
-/// A GPU's headline that got worse.
+/// A GPU's headline that got worse, or in Change::best better.
 struct Loss {
     const Group* gpu = nullptr;
     const Difference* difference = nullptr;
@@ -42,6 +42,22 @@ struct NewFault {
     std::string message;
 };
 
+/// A GPU that had a fault, and has none now though the same tests were made.
+struct Repair {
+    const Group* gpu = nullptr;
+    results::Warning fault;
+    const Difference* gain = nullptr;  ///< its largest, if any is beyond noise
+};
+
+/// A machine whose GPUs all lost in one benchmark. Each alone is within its noise, and a host's drift is shared, so
+/// this is no proof.
+struct MachineLoss {
+    const Run* run = nullptr;
+    BenchmarkKey key;
+    std::size_t gpus = 0;
+    results::Interval worse_by{};  ///< the least and the most
+};
+
 /// A machine that has lost GPUs, where a confined check cannot show which.
 struct Shortfall {
     const Run* run = nullptr;  ///< its newest
@@ -53,10 +69,13 @@ struct Change {
     Study pairs;                ///< a group for each GPU: its pools before and after, and their one comparison
     std::size_t machines = 0;   ///< among the pairs
     std::vector<Shift> shifts;  ///< in the order run
-    std::vector<SideChange> side_changes;  ///< by kind, and the most common first
-    std::vector<Loss> worst;               ///< each GPU's largest loss that is beyond its noise, the worst first
-    std::vector<Loss> above_limit;         ///< each GPU's largest loss, if that is above the limit; the worst first
+    std::vector<SideChange> side_changes;     ///< by kind, and the most common first
+    std::vector<Loss> worst;                  ///< each GPU's largest loss that is beyond its noise, the worst first
+    std::vector<Loss> above_limit;            ///< each GPU's largest loss, if that is above the limit; the worst first
+    std::vector<Loss> best;                   ///< each GPU's largest gain that is beyond its noise, the best first
+    std::vector<MachineLoss> machine_losses;  ///< each machine's largest, the worst first
     std::vector<NewFault> faults;
+    std::vector<Repair> repairs;
     std::vector<const Run*> unsteady;    ///< GPUs whose runs on one side disagree, so that the newest was taken alone
     std::vector<const Run*> came;        ///< measured only after
     std::vector<const Run*> went;        ///< measured only before, though the machine was measured again
