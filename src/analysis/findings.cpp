@@ -23,6 +23,22 @@ Answer cpu_side_agrees(const Difference& cpu_side, const Difference& gpu_side) {
     return !near ? Answer::no : is_established(&cpu_side) ? Answer::yes : Answer::unsure;
 }
 
+/// The real difference over the link that equal latency would hide: the worst loss, or else the largest gain.
+const Difference* beside_latency(const Comparison& comparison) {
+    const auto weight = [](const Difference& each) {
+        return std::tuple(each.worse_by() > 0, !each.other->spec().at_a_glance.empty(), std::abs(each.worse_by()));
+    };
+    const Difference* widest = nullptr;
+    for (const auto& each : comparison.differences) {
+        const auto& spec = each.other->spec();
+        if (each.significant && each.other->key.name != main_benchmark && spec.link_use != results::LinkUse::none &&
+            !spec.counts_cache_hits && (widest == nullptr || weight(each) > weight(*widest))) {
+            widest = &each;
+        }
+    }
+    return widest;
+}
+
 void add_findings_of(const Comparison& comparison, Findings& findings) {
     const auto& slot = *comparison.other;
     const auto add = [&](Topic topic, std::vector<const Difference*> differences, Answer answer = Answer::yes) {
@@ -51,8 +67,13 @@ void add_findings_of(const Comparison& comparison, Findings& findings) {
     }
     const bool degraded = degraded_link(slot.result()) || degraded_link(comparison.baseline->result());
     const auto* latency = comparison.find(main_benchmark);
+    std::vector main{latency};
+    if (const auto* other = beside_latency(comparison);
+        other != nullptr && (!is_established(latency) || (latency->delta < 0 && other->worse_by() > 0))) {
+        main.push_back(other);
+    }
     if (is_established(latency)) {
-        add(Topic::slot_cost, {latency}, degraded ? Answer::unsure : Answer::yes);
+        add(Topic::slot_cost, main, degraded ? Answer::unsure : Answer::yes);
         std::erase(rest, latency);
         if (chipset_step(comparison) && latency->delta > 0) {
             add(Topic::chipset_cost, {latency});
@@ -66,8 +87,7 @@ void add_findings_of(const Comparison& comparison, Findings& findings) {
             findings.push_back(rank_among_boards(slot, &comparison, latency->delta));
         }
     } else if (latency != nullptr) {
-        add(Topic::no_difference, {latency},
-            latency->outcome() == Outcome::inconclusive ? Answer::unsure : Answer::yes);
+        add(Topic::no_difference, main, latency->outcome() == Outcome::inconclusive ? Answer::unsure : Answer::yes);
     }
     constexpr double least_loss_of_hits = 0.2;
     if (const auto* hits = comparison.find("gpu-host-bandwidth"); is_established(hits) &&
@@ -105,7 +125,10 @@ Findings findings_between_slots(const Group& group) {
     std::ranges::transform(group.comparisons, std::back_inserter(widest), [](const Comparison& each) { return &each; });
     std::ranges::stable_sort(widest, std::greater(), [](const Comparison* comparison) {
         const auto* latency = comparison->find(main_benchmark);
-        return std::pair(is_current(comparison), latency == nullptr ? 0 : std::abs(latency->delta));
+        const auto* other = beside_latency(*comparison);
+        const double delta = latency == nullptr ? 0 : std::abs(latency->delta);
+        return std::tuple(is_current(comparison), is_established(latency) ? delta : 0,
+                          other == nullptr ? 0 : std::abs(other->worse_by()), delta);
     });
     for (const auto* comparison : std::span(widest).first(std::min(widest.size(), most_subjects))) {
         add_findings_of(*comparison, findings);

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <span>
 
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/numbers.hpp"
@@ -28,13 +29,51 @@ std::string difference_evidence(const Comparison& comparison, const Difference& 
                        comparison.baseline_label, delta_text(difference), ratio_text(difference));
 }
 
-Finding slot_cost_finding(const Comparison& comparison, const Difference& latency, Answer answer) {
+std::string changes_text(std::span<const Difference* const> differences) {
+    std::string text;
+    for (const auto* each : differences) {
+        text += fmt::format("{}{} is {} {}", text.empty() ? "" : "; ", benchmark_label(each->baseline->key),
+                            format_percent(std::abs(each->worse_by())), each->worse_by() > 0 ? "worse" : "better");
+    }
+    return text;
+}
+
+/// What a finding on latency rests on besides, so that it does not reassure alone.
+std::string but_text(const analysis::Finding& finding) {
+    return finding.differences.size() < 2 ? "" : ", but its " + changes_text(std::span(finding.differences).subspan(1));
+}
+
+Finding slot_cost_finding(const analysis::Finding& finding) {
+    const auto& comparison = *finding.comparison;
+    const auto& latency = *finding.differences.front();
+    const auto but = but_text(finding);
     return {"slot_cost",
-            fmt::format("The slot {} {}{} {} on each GPU read of host memory{}.",
+            fmt::format("The slot {} {}{} {} on each GPU read of host memory{}{}.",
                         marked("“" + comparison.other_label + "”", comparison.other->result()),
                         latency.delta > 0 ? "costs" : "saves", latency.other->published ? "" : " you",
-                        amount_text(latency), answer == Answer::yes ? "" : ", but a degraded link may be the cause"),
+                        amount_text(latency), but,
+                        finding.answer == Answer::yes
+                            ? ""
+                            : fmt::format(", {} a degraded link may be the cause", but.empty() ? "but" : "and")),
             difference_evidence(comparison, latency)};
+}
+
+Finding no_difference_finding(const analysis::Finding& finding) {
+    const auto& comparison = *finding.comparison;
+    const auto evidence = difference_evidence(comparison, *finding.differences.front());
+    const bool is_open = finding.answer == Answer::unsure;
+    if (finding.differences.size() > 1) {
+        return {"no_difference",
+                fmt::format("In “{}”, {} than in “{}”, though {}.", comparison.other_label,
+                            changes_text(std::span(finding.differences).subspan(1)), comparison.baseline_label,
+                            is_open ? "latency scatters too widely to compare" : "latency shows no difference"),
+                evidence};
+    }
+    return {"no_difference",
+            fmt::format("{}Latency in “{}” cannot be told from that in “{}”.",
+                        is_open ? "Inconclusive: the runs scatter too widely. " : "", comparison.other_label,
+                        comparison.baseline_label),
+            evidence};
 }
 
 Finding chipset_finding(const Comparison& comparison, const Difference& latency) {
@@ -64,15 +103,6 @@ Finding held_down_finding(const Comparison& comparison, const Difference& hits, 
             difference_evidence(comparison, hits) + cause};
 }
 
-std::string changes_text(const std::vector<const Difference*>& differences) {
-    std::string text;
-    for (const auto* each : differences) {
-        text += fmt::format("{}{} is {} {}", text.empty() ? "" : "; ", benchmark_label(each->baseline->key),
-                            format_percent(std::abs(each->worse_by())), each->worse_by() > 0 ? "worse" : "better");
-    }
-    return text;
-}
-
 }  // namespace
 
 Finding comparison_finding(const analysis::Finding& finding) {
@@ -82,13 +112,9 @@ Finding comparison_finding(const analysis::Finding& finding) {
     const auto differs = fmt::format("“{}” differs from “{}”", comparison.other_label, comparison.baseline_label);
     switch (finding.topic) {
         case slot_cost:
-            return slot_cost_finding(comparison, *differences[0], finding.answer);
+            return slot_cost_finding(finding);
         case no_difference:
-            return {"no_difference",
-                    fmt::format("{}Latency in “{}” cannot be told from that in “{}”.",
-                                finding.answer == Answer::unsure ? "Inconclusive: the runs scatter too widely. " : "",
-                                comparison.other_label, comparison.baseline_label),
-                    difference_evidence(comparison, *differences[0])};
+            return no_difference_finding(finding);
         case unchanged:
             return {"unchanged",
                     fmt::format("{} between “{}” and “{}”.",

@@ -173,7 +173,8 @@ std::string skipped_points(const Terminal& terminal, const results::Result& resu
 
 std::string run_summary(const Terminal& terminal, const results::Result& result, Detail detail) {
     const auto warnings = warnings_of(result);
-    auto alerts = detail == Detail::all ? terminal.warnings(warnings) : warnings_at_a_glance(terminal, warnings);
+    auto alerts =
+        detail == Detail::all ? terminal.warnings(warnings) : warnings_at_a_glance(terminal, with_one_remedy(warnings));
     if (const auto& use = result.other_use;
         use && !use->process_names.empty() && std::ranges::count(warnings, "gpu_busy", &results::Warning::code) > 0) {
         alerts +=

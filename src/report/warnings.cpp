@@ -157,6 +157,18 @@ Warnings merged_warnings(const std::vector<std::pair<std::string, Warnings>>& by
     return merger.list(by_subject.size());
 }
 
+Warnings with_one_remedy(Warnings warnings) {
+    bool follows_fault = false;
+    for (auto& warning : warnings) {
+        const auto& code = warning.code;
+        if (code == "link_narrow" || code == "link_slow" || code == "pcie_errors" || code == "past_pcie_errors") {
+            warning.message = follows_fault ? what_was_seen(warning) : warning.message;
+            follows_fault = follows_fault || warning.severity == results::Severity::fault;
+        }
+    }
+    return warnings;
+}
+
 std::string severity_word(results::Severity severity) {
     using enum results::Severity;
     return severity == fault ? "FAULT" : severity == unreliable ? "Unreliable" : severity == note ? "Note" : "Warning";

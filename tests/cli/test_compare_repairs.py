@@ -4,6 +4,7 @@ import pytest
 from comparing import PUBLISHED, compare, document, report, words
 from harness import ROOT
 from made_up_results import GEN4_X4, entry, minimal, save, save_all
+from simulating import example, simulate
 from test_compare_fleets import UNSTABLE, checked, gpu
 
 DEAD = "0000:11:00.0"
@@ -101,3 +102,21 @@ def test_the_users_own_results_lead_those_of_the_source_tree(tmp_path):
     save(tmp_path / "far.json", minimal(750, "far", 1))
     assert answer(*shipped, tmp_path) == "Test board: The slot “far” costs you 100 ns on each GPU read of host memory."
     assert report(*shipped, tmp_path, "--format", "md").split("## ")[1].startswith("Test board")
+
+
+@pytest.mark.parametrize("latency, said", [
+    (650, "In “far”, upload-dma is 75 % worse than in “cpu”, though latency shows no difference."),
+    (550, "The slot “far” saves you 100 ns on each GPU read of host memory, but its upload-dma is 75 % worse."),
+])
+def test_good_latency_does_not_reassure_where_uploads_fell(tmp_path, latency, said):
+    save_all(tmp_path, [minimal(0, label, hops, benchmarks=[entry("gpu-host-latency", ns),
+                                                            entry("upload-dma", rate, "GB/s")])
+                        for label, hops, ns, rate in (("cpu", 0, 650, 24), ("beside", 1, 652, 24),
+                                                      ("far", 2, latency, 6))])
+    assert answer(tmp_path) == said
+
+
+def test_a_run_on_a_bad_riser_gives_its_remedy_once(tmp_path):
+    done = simulate(tmp_path, example("rig-bad-riser"), "run", "upload-dma", "--quick", "--device", 1)
+    text = " ".join(done.stdout.lower().split())
+    assert "pcie errors" in text and text.count("reseat") == 1

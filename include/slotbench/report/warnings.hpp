@@ -31,6 +31,9 @@ Warnings warnings_of(std::span<const analysis::Group> groups, const BenchmarkFil
 /// Those of several subjects, such as the GPUs of a machine. An empty subject is not named.
 Warnings merged_warnings(const std::vector<std::pair<std::string, Warnings>>& by_subject);
 
+/// Of one run's warnings. The signs of a bad link share their remedy, so only its first fault gives it.
+Warnings with_one_remedy(Warnings warnings);
+
 /// "FAULT", "Unreliable", "Warning" or "Note".
 std::string severity_word(results::Severity severity);
 
