@@ -25,8 +25,10 @@ Answer cpu_side_agrees(const Difference& cpu_side, const Difference& gpu_side) {
 
 /// The real difference over the link that equal latency would hide: the worst loss, or else the largest gain.
 const Difference* beside_latency(const Comparison& comparison) {
+    // To the nearest per cent, so that of the copies, which fall alike, the first is named.
     const auto weight = [](const Difference& each) {
-        return std::tuple(each.worse_by() > 0, !each.other->spec().at_a_glance.empty(), std::abs(each.worse_by()));
+        return std::tuple(each.worse_by() > 0, !each.other->spec().at_a_glance.empty(),
+                          std::round(100 * std::abs(each.worse_by())));
     };
     const Difference* widest = nullptr;
     for (const auto& each : comparison.differences) {

@@ -10,6 +10,7 @@
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/numbers.hpp"
+#include "slotbench/report/warnings.hpp"
 #include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
@@ -22,6 +23,9 @@ std::string fault_sentence(const analysis::Pool& pool, bool name_slot) {
     }
     if (const auto faults = worded(analysis::faults_of(pool), name_slot); !faults.empty()) {
         return faults.front().statement + " ";
+    }
+    if (const auto fault = analysis::fault_in(*pool.runs.back()); fault && pool.runs.back()->is_unmeasured()) {
+        return fmt::format("GPU {}: {} ", analysis::position_of(pool.result()).address, what_was_seen(*fault));
     }
     return name_slot ? "“" + pool.label + "” has a fault. " : "This run found a fault. ";
 }
@@ -127,11 +131,16 @@ std::string answer_over_groups(std::span<const analysis::Group> groups) {
             }
         }
     }
+    if (costs.empty() && analysis::is_one_machine(groups)) {
+        // Only the slots of one GPU model are compared.
+        const auto compared =
+            std::ranges::find_if(groups, [](const auto& group) { return !group.comparisons.empty(); });
+        return compared == groups.end() ? "No two slots of this machine could be compared."
+                                        : answer_between_slots(*compared);
+    }
     if (costs.empty()) {
-        return analysis::is_one_machine(groups)
-                   ? "No slot of this machine is shown to add latency."
-                   : fmt::format("None of {} {} systems shows what one of its slots costs.",
-                                 subjects.size() == groups.size() ? "these" : "your", subjects.size());
+        return fmt::format("None of {} {} systems shows what one of its slots costs.",
+                           subjects.size() == groups.size() ? "these" : "your", subjects.size());
     }
     std::ranges::stable_sort(costs, {}, [](const auto& cost) { return cost.second.differences.front()->delta; });
     const auto text = [](const auto& cost) {

@@ -165,6 +165,9 @@ Table overview_table(std::span<const analysis::Group> groups) {
                                   overview_cell(pool, analysis::main_benchmark, table), changes[&pool],
                                   overview_cell(pool, "upload-dma", table), overview_cell(pool, "net-stream", table)});
             table.rows.back().push_back(source_mark(pool.result()));
+            if (analysis::is_before_repair(pool)) {
+                table.rows.back()[1] += ", before repair";
+            }
         }
     }
     table.heading.emplace_back("source");

@@ -58,7 +58,7 @@ def test_a_gain_is_named_without_a_fault_too(tmp_path):
 def test_a_fault_that_a_newer_check_cleared_is_not_given_as_present(tmp_path):
     save_all(tmp_path, [bad_riser(1), dead_card(2), rig(3)])
     assert answer(tmp_path).startswith("The earlier fault in “slot1” is gone. Latency")
-    assert "worse" not in answer(tmp_path)
+    assert "worse" not in answer(tmp_path) and "slot1 (Gen4 x4), before repair" in compare(tmp_path).stdout
     for text in (words(tmp_path), report(tmp_path, "--format", "md")):
         assert "FAULT" not in text and "no longer finds this fault: It is broken." in text and "Mend it" not in text
     save(tmp_path / "again.json", bad_riser(4))
@@ -84,7 +84,7 @@ def test_a_dead_card_stays_in_its_machine_and_is_no_baseline(tmp_path):
     for card in check["gpus"][::2]:
         card["result"]["slot"].update(attachment="chipset", chipset_hops=1)
     file = save(tmp_path / "check.json", check)
-    assert answer(file).startswith(f"“slot1 at {DEAD} (not measured)” has a fault.")
+    assert answer(file).startswith(f"GPU {DEAD}: It is broken.")
     assert "systems" not in words(file) and "unopened GPU" not in words(file)
     assert {(each["baseline_label"], each["other_label"]) for each in document(file)["comparisons"]} == {
         ("slot0", "slot2")}
@@ -93,6 +93,7 @@ def test_a_dead_card_stays_in_its_machine_and_is_no_baseline(tmp_path):
 def test_a_machine_with_two_models_is_one_machine(tmp_path):
     save_all(tmp_path, [minimal(), minimal(900, "far", 1, gpu="Another GPU")])
     assert "systems" not in words(tmp_path) and "Test board, with 2 GPU models" in compare(tmp_path).stdout
+    assert answer(tmp_path) == "No two slots of this machine could be compared."
 
 
 def test_the_users_own_results_lead_those_of_the_source_tree(tmp_path):
