@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "slotbench/analysis/faults.hpp"
 #include "slotbench/analysis/judge/judge.hpp"

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/base/sizes.hpp"
