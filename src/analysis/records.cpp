@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "slotbench/analysis/judge/verdict.hpp"
 #include "slotbench/results/time.hpp"
 
 namespace slotbench::analysis {
@@ -39,12 +40,7 @@ void validate_headlines(results::Result& result) {
 /// its own figure stays there, or it would reach the other figures too.
 void merge_warnings(const results::CheckedGpu& gpu, results::Result& result) {
     auto merged = gpu.warnings;
-    std::erase_if(merged, [&](const results::Warning& warning) {
-        return std::ranges::any_of(result.benchmarks, [&](const results::Benchmark& entry) {
-            const auto own = std::ranges::find(entry.warnings, warning.code, &results::Warning::code);
-            return own != entry.warnings.end() && own->severity >= warning.severity;
-        });
-    });
+    std::erase_if(merged, [&](const results::Warning& warning) { return is_of_a_benchmark(warning, result); });
     std::erase_if(result.warnings, [&](const results::Warning& warning) {
         return std::ranges::count(merged, warning.code, &results::Warning::code) > 0;
     });

@@ -1,6 +1,7 @@
 """`slotbench check` on simulated machines: the verdict, the cards at fault, and the screen."""
 import json
 import signal
+import subprocess
 
 import pytest
 
@@ -116,7 +117,6 @@ def test_the_table_marks_the_figures_that_an_export_leaves_out(machine, code, ma
 
 @pytest.mark.parametrize("machine, code", [(desktop(link=(16, 4)), 4), (desktop(), 1)])
 def test_a_screen_that_cannot_be_written_costs_neither_the_file_nor_a_fault(machine, code, tmp_path):
-    import subprocess
     (tmp_path / "machine").write_text(json.dumps(machine))
     with open("/dev/full", "w") as full:
         done = subprocess.run([harness.ROOT / "scripts/simulate", "machine", "check", "--output", "check.json"],

@@ -147,17 +147,19 @@ results::Verdict verdict_of(std::span<const results::Warning> warnings) {
     return worst;
 }
 
+bool is_of_a_benchmark(const results::Warning& warning, const results::Result& result) {
+    return std::ranges::any_of(result.benchmarks, [&](const results::Benchmark& each) {
+        const auto own = std::ranges::find(each.warnings, warning.code, &results::Warning::code);
+        return own != each.warnings.end() && own->severity >= warning.severity;
+    });
+}
+
 bool is_doubted(const CheckedGpu& gpu, const results::Benchmark& benchmark) {
     if (!gpu.result) {
         return false;
     }
-    // What a benchmark already says of its own figure does not reach the others.
     const auto reaches_all = [&](const results::Warning& warning) {
-        return warning.severity == Severity::unreliable &&
-               std::ranges::none_of(gpu.result->benchmarks, [&](const results::Benchmark& each) {
-                   const auto own = std::ranges::find(each.warnings, warning.code, &results::Warning::code);
-                   return own != each.warnings.end() && own->severity >= warning.severity;
-               });
+        return warning.severity == Severity::unreliable && !is_of_a_benchmark(warning, *gpu.result);
     };
     return gpu.result->doubt(benchmark) != nullptr || std::ranges::any_of(gpu.warnings, reaches_all);
 }

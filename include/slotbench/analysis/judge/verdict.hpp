@@ -34,6 +34,9 @@ std::string_view first_sentence(std::string_view message);
 /// The headline of a benchmark, unless it is missing, unreliable or from a busy GPU.
 std::optional<double> trusted_figure(const results::Result& result, std::string_view benchmark);
 
+/// Whether a GPU's warning only repeats what a benchmark says of its own figure, and so does not reach the others.
+bool is_of_a_benchmark(const results::Warning& warning, const results::Result& result);
+
 /// Whether a check marks this figure as unreliable: for a reason of its own, or for one that concerns the whole GPU.
 bool is_doubted(const results::CheckedGpu& gpu, const results::Benchmark& benchmark);
 
