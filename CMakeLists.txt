@@ -4,7 +4,9 @@ project(slotbench VERSION 0.1.0 DESCRIPTION "Measures what a PCIe slot costs" LA
 option(SLOTBENCH_TESTS "Build the tests" ON)
 option(SLOTBENCH_WERROR "Treat compiler warnings as errors" OFF)
 option(SLOTBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(SLOTBENCH_STATIC_RUNTIME "Link libstdc++ and libgcc into release builds, which then need only glibc" ON)
+option(SLOTBENCH_STATIC_RUNTIME "Build fmt, libstdc++ and libgcc into the program, which then needs only glibc" ON)
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which is several times faster from scratch" ON)
+option(SLOTBENCH_FEW_UNITS "Join the folders' units, which is faster still on few cores, but takes more memory" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -22,24 +24,34 @@ include(Platforms)
 include(Modules)
 include(Embedding)
 
-# Each folder of src is a library, and may use only those named beside it.
-slotbench_module(base)
-slotbench_module(stats)
-slotbench_module(results base stats)
-slotbench_module(host results)
-slotbench_module(topology results)
-slotbench_module(analysis results stats)
-slotbench_module(report analysis results)
-slotbench_module(gpu host)
-slotbench_module(benchmarks gpu host stats)
-slotbench_module(suite benchmarks gpu host topology analysis)
-slotbench_module(net host topology stats results)
+# Each folder of src is a module, and may use only those named beside it, and what they use.
+add_library(slotbench_core STATIC)
+target_link_libraries(slotbench_core PUBLIC slotbench_settings)
+slotbench_module(base UNIT pure)
+slotbench_module(stats UNIT pure)
+slotbench_module(results UNIT pure USES base stats)
+slotbench_module(topology UNIT pure USES results)
+slotbench_module(analysis UNIT pure USES results)
+slotbench_module(report UNIT pure USES analysis)
+slotbench_module(host UNIT measuring USES results)
+slotbench_module(gpu UNIT measuring USES host)
+slotbench_module(benchmarks UNIT measuring USES gpu)
+slotbench_module(suite UNIT measuring USES benchmarks topology analysis)
+slotbench_module(net UNIT measuring USES host topology)
 
 slotbench_sources(cli_sources src/cli)
 add_executable(slotbench ${cli_sources})
-target_link_libraries(slotbench PRIVATE ${SLOTBENCH_MODULES})
+target_link_libraries(slotbench PRIVATE slotbench_core)
 
-slotbench_stamp_version(slotbench_base)
+# File by file, most of the time would go on reading the same library headers again.
+if(NOT CMAKE_UNITY_BUILD)
+    set(common_headers <algorithm> <chrono> <functional> <map> <memory> <optional> <set> <span> <string> <vector>
+        <fmt/format.h> <fmt/ranges.h>)
+    target_precompile_headers(slotbench_core PRIVATE ${common_headers})
+    target_precompile_headers(slotbench PRIVATE ${common_headers} <CLI/CLI.hpp>)
+endif()
+
+slotbench_stamp_version(slotbench_core)
 
 # A folder's own CMakeLists.txt adds what is particular to it: embedded files, system libraries.
 file(GLOB module_lists CONFIGURE_DEPENDS src/*/CMakeLists.txt)

@@ -6,20 +6,20 @@ else()
     find_library(SLOTBENCH_RAPIDCHECK rapidcheck REQUIRED)
 endif()
 
-# One test program for each folder that mirrors a module.
+# The folders that mirror a module make one program. Only host's depend on the system, so Windows gets no others.
+if(WIN32)
+    set(SLOTBENCH_MODULES host)
+endif()
+add_executable(unit_tests)
 foreach(module IN LISTS SLOTBENCH_MODULES)
-    string(REPLACE "slotbench_" "" name ${module})
-    slotbench_sources(sources tests/${name})
-    if(sources)
-        add_executable(${name}_tests ${sources})
-        target_link_libraries(${name}_tests PRIVATE ${module} GTest::gmock GTest::gtest_main ${SLOTBENCH_RAPIDCHECK})
-        target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
-        target_compile_definitions(${name}_tests PRIVATE SLOTBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-        target_compile_options(${name}_tests PRIVATE -O0)  # they compile for far longer than they run
-        add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
-        set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
-    endif()
+    slotbench_add_folder(unit_tests tests/${module} all)
 endforeach()
+target_link_libraries(unit_tests PRIVATE slotbench_core GTest::gmock GTest::gtest_main ${SLOTBENCH_RAPIDCHECK})
+target_include_directories(unit_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(unit_tests PRIVATE SLOTBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(unit_tests PRIVATE -O0)  # they compile for far longer than they run
+add_test(NAME units COMMAND unit_tests --gtest_brief=1)
+set_tests_properties(units PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 
 # Folders with programs of their own: tools that the tests of the commands need.
 file(GLOB test_lists CONFIGURE_DEPENDS */CMakeLists.txt)

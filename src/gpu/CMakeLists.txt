@@ -2,7 +2,7 @@
 add_library(slotbench_volk STATIC ${SLOTBENCH_FOLDER_OF_volk_c}/volk.c)
 target_include_directories(slotbench_volk SYSTEM PRIVATE ${SLOTBENCH_FOLDER_OF_vulkan_vulkan_core_h})
 target_link_libraries(slotbench_volk PUBLIC ${CMAKE_DL_LIBS})
-target_link_libraries(slotbench_gpu PUBLIC slotbench_volk)
+target_link_libraries(slotbench_core PUBLIC slotbench_volk)
 
 # Each shaders/NAME.comp becomes generated/NAME.spv.h, which holds the array NAME_spv.
 # generated/shaders.spv.h includes them all.
@@ -54,9 +54,9 @@ else()
 endif()
 
 add_custom_target(slotbench_shaders DEPENDS ${compiled_shaders})
-add_dependencies(slotbench_gpu slotbench_shaders)
-target_include_directories(slotbench_gpu PUBLIC ${PROJECT_SOURCE_DIR}/shaders)
-target_include_directories(slotbench_gpu SYSTEM PRIVATE ${SLOTBENCH_GENERATED})
+add_dependencies(slotbench_core slotbench_shaders)
+target_include_directories(slotbench_core PUBLIC ${PROJECT_SOURCE_DIR}/shaders)
+target_include_directories(slotbench_core SYSTEM PRIVATE ${SLOTBENCH_GENERATED})
 
 # Alone in its object file, so that a program can link its own in its place.
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/gpu/open_driver.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

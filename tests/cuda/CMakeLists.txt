@@ -9,7 +9,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     set_target_properties(stand_in_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 
     add_executable(cuda_tests back_end_test.cpp)
-    target_link_libraries(cuda_tests PRIVATE slotbench_gpu GTest::gmock GTest::gtest_main)
+    target_link_libraries(cuda_tests PRIVATE slotbench_core GTest::gmock GTest::gtest_main)
     target_include_directories(cuda_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
     add_dependencies(cuda_tests stand_in_cuda)
     # An RPATH, unlike a RUNPATH, comes before LD_LIBRARY_PATH, and also holds when a sanitizer opens the library.

@@ -1,5 +1,5 @@
 add_executable(print_schema print_schema.cpp)
-target_link_libraries(print_schema PRIVATE slotbench_results)
+target_link_libraries(print_schema PRIVATE slotbench_core)
 target_compile_options(print_schema PRIVATE -O0)
 
 add_custom_target(schema
@@ -12,6 +12,6 @@ add_custom_target(warnings_page COMMAND print_warnings_page > ${PROJECT_SOURCE_D
 
 if(NOT CMAKE_CROSSCOMPILING)
     add_executable(compile_chase compile_chase.cpp)
-    target_link_libraries(compile_chase PRIVATE slotbench_benchmarks)
+    target_link_libraries(compile_chase PRIVATE slotbench_core)
     target_compile_options(compile_chase PRIVATE -O0)
 endif()

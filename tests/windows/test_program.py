@@ -23,7 +23,7 @@ def saved(wine, tmp_path_factory):
 
 
 def test_the_system_layer(wine):
-    assert "[  PASSED  ]" in wine.run(wine.build / "tests/host_tests.exe", "--gtest_brief=1").stdout
+    assert "[  PASSED  ]" in wine.run(wine.build / "tests/unit_tests.exe", "--gtest_brief=1").stdout
 
 
 def test_it_needs_only_what_windows_has(wine):
