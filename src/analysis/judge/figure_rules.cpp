@@ -44,9 +44,9 @@ void judge_page_faults(const results::Benchmark& benchmark, WarningList& warning
     }
     if (!sizes.empty()) {
         warnings.push_back(
-            {"page_faults", fmt::format("The curve steps up at {}, where page faults rose too. Such a step may be the "
-                                        "operating system's and not the link's; go by the headline.",
-                                        fmt::join(sizes, ", "))});
+            {"page_faults", fmt::format("The curve of {} steps up at {}, where page faults rose too. Such a step "
+                                        "may be the operating system's and not the link's; go by the headline.",
+                                        benchmark.name, fmt::join(sizes, ", "))});
     }
 }
 
