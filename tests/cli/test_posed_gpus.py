@@ -50,8 +50,9 @@ def test_copies_go_to_the_transfer_only_queues(tmp_path):
     assert value_of(done["download-dma"]) == pytest.approx(DISCRETE["copy_gb_per_s"], rel=0.01)
     assert done["download-dma"]["clock"] == "gpu_timestamp"
     assert 0 < value_of(done["duplex-dma"]) <= 2 * DISCRETE["copy_gb_per_s"]
-    for benchmark in done.result["benchmarks"]:
-        assert benchmark["queue"] == {"family": 2, "transfer_only": True}
+    assert done["download-dma"]["queue"] == {"family": 2, "transfer_only": True}
+    # Its pair is chosen by a race, which on lavapipe any queue can win. test_simulator.py checks the choice.
+    assert done["duplex-dma"]["queue"]["transfer_only"] == (done["duplex-dma"]["queue"]["family"] == 2)
 
 
 def test_a_transfer_queue_without_timestamps_is_timed_by_the_host(tmp_path):

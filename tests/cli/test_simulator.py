@@ -19,6 +19,7 @@ def test_every_benchmark_gives_what_the_machine_was_given(tmp_path):
     for name in ("upload-dma", "download-dma", "upload-shader", "download-shader"):
         assert value_of(done[name]) == pytest.approx(DESKTOP_RATE, rel=0.01)
     assert value_of(done["duplex-dma"]) == pytest.approx(2 * DESKTOP_RATE, rel=0.01)
+    assert done["duplex-dma"]["queue"]["transfer_only"]
     assert done["tail-latency"]["percentiles"]["p50"] == pytest.approx(HOST_LOAD_NS, rel=0.005)
     # Real memory would answer at this computer's speed, whatever the machine's file says.
     assert [each["name"] for each in done.result["benchmarks"] if each["status"] != "measured"] == [

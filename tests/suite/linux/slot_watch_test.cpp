@@ -192,6 +192,8 @@ TEST_F(WatchedSlot, AGpuThatVulkanLacksIsExplained) {
     EXPECT_EQ(visibility({software, device}), "");
     EXPECT_THAT(visibility({software}), ::testing::AllOf(::testing::StartsWith("3: "), HasSubstr("no driver")));
     sysfs.set_driver(gpu, "nvidia");
+    EXPECT_THAT(visibility({}), HasSubstr("probably failed"));  // the stand-in for NVML does not know it
+    sysfs.set(gpu, "power_state", "D3cold");                    // and could not be expected to
     EXPECT_THAT(visibility({}), HasSubstr("NVIDIA_DRIVER_CAPABILITIES"));
     sysfs.set_driver(gpu, "vfio-pci");
     EXPECT_THAT(visibility({}), HasSubstr("virtual machine"));
