@@ -43,10 +43,10 @@ slotbench_sources(cli_sources src/cli)
 add_executable(slotbench ${cli_sources})
 target_link_libraries(slotbench PRIVATE slotbench_core)
 
-# File by file, most of the time would go on reading the same library headers again.
+# File by file, most of the time would go on reading the same headers again.
 if(NOT CMAKE_UNITY_BUILD)
     set(common_headers <algorithm> <chrono> <functional> <map> <memory> <optional> <set> <span> <string> <vector>
-        <fmt/format.h> <fmt/ranges.h>)
+        <fmt/format.h> <fmt/ranges.h> include/slotbench/results/machine_check.hpp)
     target_precompile_headers(slotbench_core PRIVATE ${common_headers})
     target_precompile_headers(slotbench PRIVATE ${common_headers} <CLI/CLI.hpp>)
 endif()

@@ -2,14 +2,17 @@
 add_library(slotbench_settings INTERFACE)
 
 # A cross compiler must not see the system's own C library, so it gets a folder of links to these headers alone.
+# Those that its toolchain brings are left out, or the order of the folders would decide which version is used.
 if(CMAKE_CROSSCOMPILING)
     set(linked_headers ${PROJECT_BINARY_DIR}/linked-headers)
     file(MAKE_DIRECTORY ${linked_headers})
     foreach(entry IN ITEMS boost fmt nlohmann rapidjson utf8cpp CLI asio asio.hpp mbedtls vulkan vk_video
             volk.h volk.c)
-        file(CREATE_LINK /usr/include/${entry} ${linked_headers}/${entry} SYMBOLIC)
+        if(NOT EXISTS ${SLOTBENCH_TOOLCHAIN_HEADERS}/${entry})
+            file(CREATE_LINK /usr/include/${entry} ${linked_headers}/${entry} SYMBOLIC)
+        endif()
     endforeach()
-    list(APPEND CMAKE_INCLUDE_PATH ${linked_headers})
+    list(APPEND CMAKE_INCLUDE_PATH ${SLOTBENCH_TOOLCHAIN_HEADERS} ${linked_headers})
 endif()
 
 foreach(header IN ITEMS fmt/format.h nlohmann/json.hpp rapidjson/encodedstream.h utf8cpp/utf8.h CLI/CLI.hpp asio.hpp

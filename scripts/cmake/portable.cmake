@@ -8,7 +8,7 @@ cmake_path(SET toolchain NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../build-tools/$
 set(triple ${SLOTBENCH_PROCESSOR}-conda-linux-gnu)
 set(CMAKE_C_COMPILER ${toolchain}/bin/${triple}-gcc)
 set(CMAKE_CXX_COMPILER ${toolchain}/bin/${triple}-g++)
-set(CMAKE_INCLUDE_PATH ${toolchain}/include)
+set(SLOTBENCH_TOOLCHAIN_HEADERS ${toolchain}/include)
 set(CMAKE_LIBRARY_PATH ${toolchain}-mbedtls/usr/lib/${SLOTBENCH_PROCESSOR}-linux-gnu)
 
 # The build runs the program once, to write its man page.
