@@ -39,9 +39,12 @@ ensure_packages() {
     done
     [[ ${#missing[@]} -gt 0 ]] || return 0
     echo "Installing: ${missing[*]}" >&2
-    # One dead repository fails the update, though the others may have all that is needed.
-    as_root apt-get update -qq >&2 </dev/null || true
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+    (
+        flock 9 # apt fails if it is already running, as it may be for another of these scripts
+        # One dead repository fails the update, though the others may have all that is needed.
+        as_root apt-get update -qq || true
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    ) 9</var/lib/apt >&2 </dev/null
 }
 
 # Where it cannot install what the build needs, it prints the system's own command, until there is a build.
