@@ -41,7 +41,7 @@ void unpack(std::string_view& bytes, T& value) {
     if constexpr (requires { value.has_value(); }) {
         unpack(bytes, value.emplace());
     } else if constexpr (std::is_trivially_copyable_v<T>) {
-        std::memcpy(&value, bytes.data(), sizeof value);
+        bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
         bytes.remove_prefix(sizeof value);
     } else if constexpr (requires { value.size(); }) {
         std::size_t size = 0;

@@ -42,6 +42,7 @@ std::string device_text(const gpu::DeviceInfo& device, bool is_default) {
                             device.uuid ? ", " + printable(*device.uuid) : "");
     }
     std::vector<report::Row> rows;
+    rows.reserve(device.memory_types.size());
     for (const auto& type : device.memory_types) {
         rows.push_back({fmt::format("memory type {}", rows.size()), fmt::format("heap {}", type.heap),
                         fmt::format("{} MiB", type.heap_bytes / MiB), fmt::format("{}", fmt::join(type.flags, ", "))});

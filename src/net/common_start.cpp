@@ -20,10 +20,11 @@ host::Seconds time_in(const ControlMessage& message) {
 
 host::Seconds CommonStart::wait() {
     std::unique_lock lock(mutex_);
-    if (missing_ > 0 && --missing_ == 0) {
+    if (missing_ == 1) {
         time_ = steady_time();
         changed_.notify_all();
     }
+    missing_ -= missing_ > 0 ? 1 : 0;
     changed_.wait(lock, [this] { return missing_ == 0; });
     return time_;
 }

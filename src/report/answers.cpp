@@ -46,11 +46,10 @@ std::string faults_sentence(std::span<const analysis::Group> groups) {
     }
     std::erase_if(mended, [&](const auto& each) { return faulty.contains(each.first); });
     const bool can_name = groups.size() == 1 || analysis::is_one_machine(groups);
-    const auto present =
-        faulty.empty() ? ""
-        : faulty.size() == 1 && can_name
-            ? fault_sentence(*faulty.begin()->second, true)
-            : counted(faulty.size(), "slot") + (faulty.size() == 1 ? " has a fault. " : " have faults. ");
+    auto present = faulty.empty() ? ""
+                   : faulty.size() == 1 && can_name
+                       ? fault_sentence(*faulty.begin()->second, true)
+                       : counted(faulty.size(), "slot") + (faulty.size() == 1 ? " has a fault. " : " have faults. ");
     if (mended.empty()) {
         return present;
     }

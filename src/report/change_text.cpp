@@ -103,7 +103,8 @@ std::string machine_losses_text(const Terminal& terminal, const std::vector<anal
         const auto largest = format_percent(loss.worse_by[1]);
         text += terminal.paragraph(
             fmt::format("{}: {} is {} worse on all {} GPUs", analysis::machine_name(*loss.run),
-                        analysis::key_text(loss.key), least == largest ? least : least + " to " + largest, loss.gpus),
+                        analysis::key_text(loss.key),
+                        least == largest ? least : fmt::format("{} to {}", least, largest), loss.gpus),
             "  ");
     }
     const auto cut = losses.size() > most ? fmt::format(" ({} of {}; --details lists all)", most, losses.size()) : "";

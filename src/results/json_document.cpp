@@ -19,7 +19,7 @@ namespace {
 constexpr const char* number_too_large = "it holds a number that is too large to be a measurement";
 
 /// Passes the parser's events on to a document, and refuses what would exhaust the stack or the memory.
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON's names
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): so RapidJSON takes its handlers
 class BoundedBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, BoundedBuilder> {
 public:
     explicit BoundedBuilder(rapidjson::Document& document) : document_(document) {}
@@ -73,7 +73,7 @@ private:
     int containers_ = 0;
     int depth_ = 0;
 };
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 std::string syntax_error_text(const std::string& text, const rapidjson::ParseResult& error, std::size_t bytes_read) {
     if (error.Code() == rapidjson::kParseErrorNumberTooBig) {

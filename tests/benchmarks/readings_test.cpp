@@ -15,6 +15,7 @@ using ::testing::ElementsAre;
 /// Sizes from 4 KiB, each four times the last.
 std::vector<results::Point> curve_of(const std::vector<double>& values) {
     std::vector<results::Point> points;
+    points.reserve(values.size());
     for (std::size_t index = 0; index < values.size(); ++index) {
         points.push_back({.size_bytes = 4 * KiB << (2 * index), .value = values[index]});
     }

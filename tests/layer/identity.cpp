@@ -20,6 +20,7 @@ void get_properties(VkPhysicalDevice gpu, VkPhysicalDeviceProperties* properties
     const auto& pose = pose_of(gpu);
     std::snprintf(properties->deviceName, sizeof properties->deviceName, "%s", pose.text("name").c_str());
     properties->deviceType = static_cast<VkPhysicalDeviceType>(static_cast<int>(pose.number("type")));
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the tests write it
     std::sscanf(pose.text("pci_id").c_str(), "%x:%x", &properties->vendorID, &properties->deviceID);
     properties->limits.timestampPeriod = static_cast<float>(pose.number("period_ns"));
     properties->limits.maxPushConstantsSize = static_cast<std::uint32_t>(pose.number("push_constant_bytes"));
@@ -34,6 +35,7 @@ void get_properties_2(VkPhysicalDevice gpu, VkPhysicalDeviceProperties2* propert
     }
     if (auto* pci = find_link<VkPhysicalDevicePCIBusInfoPropertiesEXT>(
             properties->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT)) {
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the tests write it
         std::sscanf(pose_of(gpu).text("address").c_str(), "%x:%x:%x.%x", &pci->pciDomain, &pci->pciBus, &pci->pciDevice,
                     &pci->pciFunction);
     }

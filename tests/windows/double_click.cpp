@@ -48,6 +48,7 @@ void press_enter() {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a crash fails the test, as it should
 int main(int argc, char** argv) {
     using namespace slotbench::host;
     constexpr int went_wrong = 99;

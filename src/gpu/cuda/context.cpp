@@ -111,7 +111,7 @@ void Context::finish(Stream& stream, bool promptly) {
 }
 
 void Context::abandon() {
-    abandoned_ = shared_from_this();
+    abandoned_ = weak_from_this().lock();
 }
 
 bool Context::settle() noexcept {

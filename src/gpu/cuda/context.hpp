@@ -41,6 +41,7 @@ public:
 private:
     struct Retained {
         explicit Retained(int of_device);
+        // NOLINTNEXTLINE(bugprone-exception-escape): cu() throws only at its first use, which was earlier
         ~Retained() { cu().release_context.attempt(device); }
         Retained(const Retained&) = delete;
 

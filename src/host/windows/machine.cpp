@@ -48,7 +48,7 @@ std::optional<std::string> power_plan_name(const GUID& plan) {
         ERROR_SUCCESS) {
         return std::nullopt;
     }
-    const auto name = to_utf8(wide.data());
+    auto name = to_utf8(wide.data());
     for (const char* variable : {"USERNAME", "COMPUTERNAME"}) {  // people name their own plans, and publish results
         if (const auto word = environment_variable(variable);
             word && to_lower(name).find(to_lower(*word)) != std::string::npos) {

@@ -45,7 +45,7 @@ std::string fitted(std::string_view text, double width, double font_px) {
         return safe;
     }
     // The middle gives way, since a label's end names the slot or holds a figure.
-    const auto end_of_half = [&](auto first, auto last) {
+    const auto end_of_half = [&](const auto& first, const auto& last) {
         double ems = 0.5;
         return std::find_if(first, last, [&](char c) { return (ems += byte_width(c)) * font_px > width / 2; });
     };
