@@ -67,7 +67,7 @@ std::string rendered_report(const ReportOptions& options, const Inputs& inputs) 
     if (format == "prometheus") {
         return report::prometheus_report(inputs);
     }
-    if (format == "csv" && !options.table && options.rows != "pooled") {
+    if (options.lists_runs()) {
         return report::csv_report(inputs.runs,
                                   options.rows == "headlines" ? report::CsvRows::headlines : report::CsvRows::all);
     }

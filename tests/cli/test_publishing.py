@@ -76,6 +76,8 @@ def test_a_png_is_refused_without_its_program(boards, tmp_path):
     (("--size", "12x12"), "--size"), (("--table", "--format", "svg"), "--table"), (("--theme", "blue"), "--theme"),
     (("--chart", "all", "--output", "a.svg"), "--output-dir"), (("--between", "Alpha top", "top alpha"), "both"),
     (("--table", "--benchmark", "none"), "'none'"), (("--rename", "botom=x"), "is named 'botom'"),
+    (("--between", "Alpha top", "Beta top", "--output", "a.csv"), "--rows pooled"),
+    (("--between", "Alpha top", "Beta top", "--format", "prometheus"), "every run"),
 ])
 def test_a_bad_request_writes_nothing(boards, tmp_path, flags, cause):
     assert cause in slotbench("report", boards, *flags, cwd=tmp_path, code=2).stderr

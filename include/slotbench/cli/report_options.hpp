@@ -24,6 +24,10 @@ struct ReportOptions {
     report::Look look;
 
     [[nodiscard]] bool is_chart() const { return format == "svg" || format == "png"; }
+    /// Whether the format gives each run as it is, and compares nothing.
+    [[nodiscard]] bool lists_runs() const {
+        return format == "prometheus" || (format == "csv" && !table && rows != "pooled");
+    }
 
     /// Fills in what the other flags imply, such as the format. Throws Error(bad_input) for flags that clash.
     void settle();
