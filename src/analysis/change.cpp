@@ -6,8 +6,8 @@
 #include <cmath>
 #include <set>
 
+#include "history.hpp"
 #include "slotbench/analysis/faults.hpp"
-#include "slotbench/analysis/history.hpp"
 #include "slotbench/analysis/limits.hpp"
 #include "slotbench/stats/order.hpp"
 

@@ -1,4 +1,4 @@
-#include "slotbench/analysis/history.hpp"
+#include "history.hpp"
 
 #include <algorithm>
 #include <map>

@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
+#include "history.hpp"
 #include "peers.hpp"
-#include "slotbench/analysis/history.hpp"
 #include "slotbench/stats/order.hpp"
 
 namespace slotbench::analysis {

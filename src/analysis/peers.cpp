@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "slotbench/analysis/history.hpp"
+#include "history.hpp"
 #include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/stats/order.hpp"
 

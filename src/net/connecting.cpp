@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "slotbench/host/process.hpp"
-#include "slotbench/net/tcp_socket.hpp"
+#include "tcp_socket.hpp"
 
 namespace slotbench::net {
 namespace {

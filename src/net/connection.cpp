@@ -4,7 +4,7 @@
 #include <array>
 
 #include "slotbench/host/process.hpp"
-#include "slotbench/net/tcp_socket.hpp"
+#include "tcp_socket.hpp"
 
 namespace slotbench::net {
 namespace {

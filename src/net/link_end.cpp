@@ -4,8 +4,8 @@
 #include <limits>
 #include <thread>
 
-#include "slotbench/net/raw_transfer.hpp"
-#include "slotbench/net/tcp_transfers.hpp"
+#include "raw_transfer.hpp"
+#include "tcp_transfers.hpp"
 
 namespace slotbench::net {
 

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernel_files.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/base/text.hpp"
 #include "slotbench/host/process.hpp"
 #include "slotbench/net/interface_device.hpp"
-#include "slotbench/net/kernel_files.hpp"
 #include "slotbench/net/ntb_perf.hpp"
 #include "slotbench/results/sampled.hpp"
 

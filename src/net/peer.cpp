@@ -1,4 +1,4 @@
-#include "slotbench/net/peer.hpp"
+#include "peer.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "slotbench/net/raw_transfer.hpp"
+#include "raw_transfer.hpp"
 
 #include <fmt/format.h>
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <future>
 
+#include "peer.hpp"
 #include "slotbench/host/process.hpp"
-#include "slotbench/net/peer.hpp"
 #include "slotbench/net/server.hpp"
 #include "slotbench/net/system.hpp"
 #include "slotbench/net/token.hpp"

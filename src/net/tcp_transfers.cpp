@@ -1,4 +1,4 @@
-#include "slotbench/net/tcp_transfers.hpp"
+#include "tcp_transfers.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "slotbench/report/answers.hpp"
+#include "answers.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -12,7 +12,7 @@
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/warnings.hpp"
-#include "slotbench/report/wording.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

@@ -8,7 +8,7 @@
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/tables.hpp"
-#include "slotbench/report/wording.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

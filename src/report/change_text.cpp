@@ -9,7 +9,7 @@
 #include "slotbench/report/fleet_screens.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/warnings.hpp"
-#include "slotbench/report/wording.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

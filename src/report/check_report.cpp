@@ -8,7 +8,7 @@
 #include "slotbench/base/text.hpp"
 #include "slotbench/report/check_text.hpp"
 #include "slotbench/report/numbers.hpp"
-#include "slotbench/report/together_text.hpp"
+#include "together_text.hpp"
 
 namespace slotbench::report {
 namespace {

@@ -12,7 +12,7 @@
 #include "slotbench/base/text.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/screens.hpp"
-#include "slotbench/report/together_text.hpp"
+#include "together_text.hpp"
 
 namespace slotbench::report {
 namespace {

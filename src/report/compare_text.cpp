@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "slotbench/report/answers.hpp"
+#include "answers.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/screens.hpp"
 #include "slotbench/report/tables.hpp"
-#include "slotbench/report/wording.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

@@ -7,8 +7,8 @@
 #include "report/escaping.hpp"
 #include "slotbench/base/text.hpp"
 #include "slotbench/report/exports.hpp"
-#include "slotbench/report/wording.hpp"
 #include "slotbench/results/benchmark_table.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

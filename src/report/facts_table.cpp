@@ -7,7 +7,7 @@
 #include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/report/tables.hpp"
-#include "slotbench/report/wording.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

@@ -10,7 +10,7 @@
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/tables.hpp"
 #include "slotbench/report/warnings.hpp"
-#include "slotbench/report/wording.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

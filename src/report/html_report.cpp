@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "answers.hpp"
 #include "report/html_parts.hpp"
-#include "slotbench/report/answers.hpp"
 #include "slotbench/report/formats.hpp"
 #include "slotbench/report/numbers.hpp"
 #include "slotbench/report/screens.hpp"
-#include "slotbench/report/wording.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

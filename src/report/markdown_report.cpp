@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
+#include "answers.hpp"
 #include "report/escaping.hpp"
-#include "slotbench/report/answers.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/formats.hpp"
 #include "slotbench/report/tables.hpp"
-#include "slotbench/report/wording.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

@@ -5,7 +5,7 @@
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/numbers.hpp"
-#include "slotbench/report/wording.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "slotbench/report/answers.hpp"
+#include "answers.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/screens.hpp"
 #include "slotbench/report/text_table.hpp"
 #include "slotbench/report/warnings.hpp"
-#include "slotbench/report/wording.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

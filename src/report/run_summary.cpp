@@ -12,8 +12,8 @@
 #include "slotbench/base/sizes.hpp"
 #include "slotbench/report/findings.hpp"
 #include "slotbench/report/numbers.hpp"
-#include "slotbench/report/wording.hpp"
 #include "slotbench/results/benchmark_table.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

@@ -11,7 +11,7 @@
 #include "slotbench/base/error.hpp"
 #include "slotbench/report/formats.hpp"
 #include "slotbench/report/warnings.hpp"
-#include "slotbench/report/wording.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

@@ -11,8 +11,8 @@
 #include "slotbench/analysis/faults.hpp"
 #include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/report/numbers.hpp"
-#include "slotbench/report/wording.hpp"
 #include "slotbench/results/benchmark_table.hpp"
+#include "wording.hpp"
 
 namespace slotbench::report {
 namespace {

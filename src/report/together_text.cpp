@@ -1,4 +1,4 @@
-#include "slotbench/report/together_text.hpp"
+#include "together_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

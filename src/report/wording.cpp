@@ -1,4 +1,4 @@
-#include "slotbench/report/wording.hpp"
+#include "wording.hpp"
 
 #include <fmt/format.h>
 

@@ -11,8 +11,8 @@
 #include <system_error>
 #include <vector>
 
+#include "descriptor.hpp"
 #include "slotbench/base/error.hpp"
-#include "slotbench/net/descriptor.hpp"
 
 namespace slotbench::net {
 namespace {

@@ -14,8 +14,8 @@
 #include <sstream>
 #include <vector>
 
+#include "descriptor.hpp"
 #include "slotbench/base/text.hpp"
-#include "slotbench/net/descriptor.hpp"
 
 // Nothing here reads sysfs, which shows the network namespace that mounted it and not always ours.
 

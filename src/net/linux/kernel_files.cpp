@@ -1,4 +1,4 @@
-#include "slotbench/net/kernel_files.hpp"
+#include "../kernel_files.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -12,8 +12,8 @@
 #include <map>
 #include <system_error>
 
+#include "descriptor.hpp"
 #include "slotbench/host/process.hpp"
-#include "slotbench/net/descriptor.hpp"
 
 namespace slotbench::net {
 namespace {

@@ -1,4 +1,4 @@
-#include "slotbench/net/kernel_files.hpp"
+#include "../kernel_files.hpp"
 
 #include "slotbench/base/error.hpp"
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "../wording.hpp"
 #include "report/charts/charts.hpp"
 #include "slotbench/analysis/chipset_chains.hpp"
 #include "slotbench/analysis/findings.hpp"
@@ -11,7 +12,6 @@
 #include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/analysis/study.hpp"
 #include "slotbench/report/numbers.hpp"
-#include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
 namespace {

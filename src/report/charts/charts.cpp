@@ -4,10 +4,10 @@
 #include <map>
 #include <set>
 
+#include "../wording.hpp"
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/base/text.hpp"
 #include "slotbench/report/text_table.hpp"
-#include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
 namespace {

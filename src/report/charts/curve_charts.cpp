@@ -5,13 +5,13 @@
 #include <limits>
 #include <set>
 
+#include "../wording.hpp"
 #include "report/charts/charts.hpp"
 #include "slotbench/analysis/findings.hpp"
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/analysis/judge/judge.hpp"
 #include "slotbench/analysis/study.hpp"
 #include "slotbench/report/numbers.hpp"
-#include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
 namespace {

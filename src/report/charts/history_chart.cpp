@@ -4,10 +4,10 @@
 #include <cmath>
 #include <map>
 
+#include "../wording.hpp"
 #include "report/charts/charts.hpp"
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/report/numbers.hpp"
-#include "slotbench/report/wording.hpp"
 #include "slotbench/stats/order.hpp"
 
 namespace slotbench::report {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "../wording.hpp"
 #include "report/charts/charts.hpp"
 #include "slotbench/analysis/identity.hpp"
 #include "slotbench/analysis/judge/judge.hpp"
-#include "slotbench/report/wording.hpp"
 
 namespace slotbench::report {
 namespace {
