@@ -37,8 +37,9 @@ Json schema_of_record() {
         schema.update(rule_for_status("value"));
     } else if constexpr (std::is_same_v<T, Benchmark>) {
         schema.update(rule_for_status("headline"));
-        schema["properties"]["headline"] = {{"$ref", "#/definitions/point"}};
-        schema["properties"]["points"]["items"] = {{"$ref", "#/definitions/point"}};
+        const Json point = {{"$ref", "#/definitions/point"}};
+        schema["properties"]["headline"] = point;
+        schema["properties"]["points"]["items"] = point;
     }
     return schema;
 }
