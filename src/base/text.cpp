@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <rapidjson/encodedstream.h>
-#include <rapidjson/stringbuffer.h>
+#include <rapidjson/encodings.h>
 #include <utf8cpp/utf8.h>
 
 #include <algorithm>
@@ -71,20 +71,23 @@ std::string to_lower(std::string_view text) {
 std::string decode_text(std::string_view bytes) {
     rapidjson::MemoryStream stored(bytes.data(), bytes.size());
     rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(stored);
-    rapidjson::StringBuffer output;
+    struct {
+        std::string text;
+        void Put(char byte) { text += byte; }  // the name that RapidJSON calls
+    } output;
+    output.text.reserve(bytes.size());
     bool valid = true;
     while (valid && input.Peek() != 0) {
         valid = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, output);
     }
-    std::string text(output.GetString(), output.GetSize());
     if (!valid) {
-        const auto lines = split(text, '\n');
+        const auto lines = split(output.text, '\n');
         throw Error(ExitCode::bad_input,
                     fmt::format("it is {}not UTF-8 or UTF-16 at line {}, column {}. Save it as UTF-8",
                                 input.Peek() == 0 ? "cut short, or " : "", lines.size(),
                                 code_points_of(lines.back()).size() + 1));
     }
-    return text;
+    return std::move(output.text);
 }
 
 std::string printable(std::string_view text) {

@@ -23,6 +23,7 @@ public:
     /// One for each sample. The caller writes them.
     static std::vector<Chain> fresh_chains() {
         std::vector<Chain> chains;
+        chains.reserve(samples);
         for (std::size_t index = 0; index < samples; ++index) {
             chains.push_back(miss_chain(index * buffer_bytes() / samples, short_loads + long_loads, fresh_key()));
         }

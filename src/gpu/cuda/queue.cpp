@@ -71,6 +71,7 @@ void CudaQueue::finish() {
 
 std::vector<double> CudaQueue::step_times_ns(std::size_t steps) {
     std::vector<double> times_ns;
+    times_ns.reserve(steps);
     for (std::size_t step = 0; step < steps; ++step) {
         times_ns.push_back(stream_->ns_between(step, step + 1));
     }

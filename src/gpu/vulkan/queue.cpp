@@ -50,6 +50,7 @@ bool VulkanQueue::enable_image_copies(const Buffer& vram) {
 void VulkanQueue::record_command(const Command& command) {
     if (const auto* dispatch = std::get_if<Dispatch>(&command)) {
         std::vector<VkBuffer> handles;
+        handles.reserve(dispatch->buffers.size());
         for (const auto* buffer : dispatch->buffers) {
             handles.push_back(VulkanBuffer::of(buffer).handle());
         }
@@ -135,6 +136,7 @@ std::vector<double> VulkanQueue::step_times_ns(std::size_t steps) {
           "vkGetQueryPoolResults");
     const auto& info = device_->info();
     std::vector<double> times_ns;
+    times_ns.reserve(steps);
     for (std::size_t step = 0; step < steps; ++step) {
         times_ns.push_back(elapsed_ns(ticks[step], ticks[step + 1],
                                       info.queue_families.at(describe().family).timestampValidBits,
