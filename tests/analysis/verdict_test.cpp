@@ -151,6 +151,10 @@ TEST(Verdict, ACauseIsOfferedOnlyWhereItFits) {
     card.max_payload_bytes = 128;
     card.payload_limit_bytes = 256;
     EXPECT_THAT(chief_message(slow), ::testing::AllOf(Not(HasSubstr("ASPM")), Not(HasSubstr("Payload"))));
+    EXPECT_THAT(chief_message(slow), HasSubstr("Swap it"));
+    auto rented = slow;
+    slot_in(rented).attachment = results::Attachment::virtual_machine;
+    EXPECT_THAT(chief_message(rented), ::testing::AllOf(HasSubstr("other guests"), Not(HasSubstr("Swap it"))));
     card.max_read_request_bytes = 128;
     EXPECT_THAT(chief_message(slow), HasSubstr("Max Read Request"));
 

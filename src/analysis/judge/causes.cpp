@@ -44,6 +44,10 @@ std::string cause_of_low_rate(const results::Result& result) {
         return "Its packets hold 128 bytes, less than it supports, which costs about a tenth: raise Max Payload Size "
                "in the BIOS.";
     }
+    if (result.slot && result.slot->attachment == results::Attachment::virtual_machine) {
+        return "In a virtual machine, other guests may be loading the host's memory or a shared link, unseen. Check "
+               "again later, and if it stays slow, ask for another host.";
+    }
     return remedy_of("rate_low");
 }
 
