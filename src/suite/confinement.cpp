@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "slotbench/analysis/judge/verdict.hpp"
 #include "slotbench/base/text.hpp"
 #include "slotbench/host/process.hpp"
 #include "slotbench/suite/cards.hpp"
@@ -106,10 +107,7 @@ std::optional<std::string> kept_out_by(const Card& card, const Cards& all, const
 }  // namespace
 
 std::string Confinement::sentence() const {
-    return variable.empty()
-               ? ""
-               : fmt::format("{} confines slotbench to {} of this machine's {} GPUs.", variable,
-                             cards.empty() ? "none" : std::to_string(cards.size()), cards.size() + left_out);
+    return variable.empty() ? "" : analysis::confinement_sentence(variable, cards.size(), cards.size() + left_out);
 }
 
 Confinement confine(const Machine& machine, const Environment& environment) {

@@ -20,6 +20,11 @@ std::string name_of_gpus(const std::vector<const results::CheckedGpu*>& gpus) {
     return gpus.size() == 1 ? name_of_gpu(*gpus.front()) : fmt::format("Each of GPUs {}", fmt::join(numbers, ", "));
 }
 
+std::string confinement_sentence(std::string_view variable, std::uint64_t allowed, std::uint64_t all) {
+    return fmt::format("{} confines slotbench to {} of this machine's {}GPUs.", variable,
+                       allowed == 0 ? "none" : std::to_string(allowed), all > 1 ? std::to_string(all) + " " : "");
+}
+
 std::string_view first_sentence(std::string_view message) {
     return message.substr(0, std::min(message.find(". "), message.size() - (message.ends_with('.') ? 1 : 0)));
 }

@@ -126,8 +126,7 @@ WarningList warnings_of_machine(const MachineCheck& check) {
     }
     if (!check.confined_by.empty()) {
         warnings.push_back(
-            {"gpus_left_out", fmt::format("{} confines slotbench to {} of this machine's {} GPUs.", check.confined_by,
-                                          check.gpus_allowed, check.gpus_on_machine)});
+            {"gpus_left_out", confinement_sentence(check.confined_by, check.gpus_allowed, check.gpus_on_machine)});
     }
     return warnings;
 }

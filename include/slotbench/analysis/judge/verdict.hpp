@@ -28,6 +28,9 @@ std::string name_of_gpu(const results::CheckedGpu& gpu);
 /// The same for one, and for several "Each of GPUs 0, 1".
 std::string name_of_gpus(const std::vector<const results::CheckedGpu*>& gpus);
 
+/// "CUDA_VISIBLE_DEVICES confines slotbench to 2 of this machine's 8 GPUs."
+std::string confinement_sentence(std::string_view variable, std::uint64_t allowed, std::uint64_t all);
+
 /// What a warning's message says was seen, without the cause and the remedy that follow.
 std::string_view first_sentence(std::string_view message);
 
