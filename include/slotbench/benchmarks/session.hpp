@@ -25,6 +25,8 @@ public:
     const results::Options options;
     const Hooks hooks;
     Sampler sampler{*device_, options, hooks};
+    /// Pinning host memory takes half the time of a quick upload or download by DMA, so the two share one buffer.
+    std::shared_ptr<gpu::Buffer> quick_dma_buffer;
 };
 
 }  // namespace slotbench::benchmarks

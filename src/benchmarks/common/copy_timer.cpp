@@ -10,6 +10,7 @@ namespace slotbench::benchmarks {
 namespace {
 
 constexpr std::uint64_t headline_message_bytes = 64 * MiB;
+constexpr std::uint64_t usual_end_bytes = 256 * MiB;
 constexpr std::uint64_t smallest_message_bytes = 512;
 constexpr auto burst_alignment_bytes = gpu::Queue::image_row_bytes;
 
@@ -26,6 +27,16 @@ Words marker_words_of(const Burst& burst) {
     return {(burst.offset_bytes + burst.bytes()) / 4 - 1 - (count - 1) * step_words, count, step_words};
 }
 
+std::shared_ptr<gpu::Buffer> buffer_for_end(Session& session, Memory memory, std::uint64_t size_bytes) {
+    if (memory != Memory::host_for_dma || !session.options.quick || size_bytes != usual_end_bytes) {
+        return allocate(session.device(), memory, size_bytes);
+    }
+    if (!session.quick_dma_buffer) {
+        session.quick_dma_buffer = allocate(session.device(), memory, size_bytes);
+    }
+    return session.quick_dma_buffer;
+}
+
 }  // namespace
 
 CopyTimer CopyTimer::open(Session& session, const results::Benchmark& benchmark, Memory host_memory,
@@ -34,7 +45,7 @@ CopyTimer CopyTimer::open(Session& session, const results::Benchmark& benchmark,
         std::min(session.device().capacity_bytes(host_memory), session.device().capacity_bytes(device_memory)), MiB);
     // No cache serves the CPU's work in VRAM, so a small BAR's buffer will do, with the messages timed in parts.
     const auto least_bytes = device_memory == Memory::mappable_vram ? MiB : headline_message_bytes;
-    const auto usual_bytes = std::clamp(capacity, least_bytes, 256 * MiB);
+    const auto usual_bytes = std::clamp(capacity, least_bytes, usual_end_bytes);
     const auto most_bytes = session.info().crosses_pcie ? capacity : capacity / 2;  // both ends in one memory
     auto size_bytes = usual_bytes;
     for (const auto message_bytes : session.options.sizes_bytes) {
@@ -56,8 +67,8 @@ CopyTimer CopyTimer::open(Session& session, const results::Benchmark& benchmark,
 CopyTimer::CopyTimer(Session& session, bool uploads, Memory from, Memory to, std::uint64_t size_bytes)
     : session_(&session),
       uploads_(uploads),
-      source_(session.device(), from, size_bytes),
-      destination_(session.device(), to, size_bytes),
+      source_(session.device(), buffer_for_end(session, from, size_bytes)),
+      destination_(session.device(), buffer_for_end(session, to, size_bytes)),
       key_(session.random_key()) {
     source_.fill(source_.all(), key_);
     destination_.fill(destination_.all(), key_ + 1);

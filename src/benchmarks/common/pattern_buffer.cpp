@@ -4,8 +4,8 @@
 
 namespace slotbench::benchmarks {
 
-PatternBuffer::PatternBuffer(gpu::Device& device, Memory memory, std::uint64_t size_bytes)
-    : device_(&device), buffer_(allocate(device, memory, size_bytes)), tallies_(device) {
+PatternBuffer::PatternBuffer(gpu::Device& device, std::shared_ptr<gpu::Buffer> buffer)
+    : device_(&device), buffer_(std::move(buffer)), tallies_(device) {
     device.load_kernel(shared::PatternArguments{}, shared::pattern_fills);
     device.load_kernel(shared::PatternArguments{}, shared::pattern_checks);
 }

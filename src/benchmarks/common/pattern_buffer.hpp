@@ -14,7 +14,9 @@ struct Words {
 /// A buffer that the GPU can fill with the test pattern and check against it.
 class PatternBuffer {
 public:
-    PatternBuffer(gpu::Device& device, Memory memory, std::uint64_t size_bytes);
+    PatternBuffer(gpu::Device& device, std::shared_ptr<gpu::Buffer> buffer);
+    PatternBuffer(gpu::Device& device, Memory memory, std::uint64_t size_bytes)
+        : PatternBuffer(device, allocate(device, memory, size_bytes)) {}
 
     [[nodiscard]] const gpu::Buffer& buffer() const { return *buffer_; }
     [[nodiscard]] Words all() const { return {0, buffer_->size_bytes() / 4}; }
@@ -28,7 +30,7 @@ private:
     std::uint64_t run(std::uint32_t task, Words words, std::uint32_t key);
 
     gpu::Device* device_;
-    std::unique_ptr<gpu::Buffer> buffer_;
+    std::shared_ptr<gpu::Buffer> buffer_;
     Tallies tallies_;
 };
 
