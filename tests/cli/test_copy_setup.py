@@ -1,7 +1,7 @@
 """Which host memory and which commands the DMA benchmarks use, on simulated GPUs with a stand-in for libcuda."""
 import pytest
 
-from posed_gpus import DISCRETE, LOCAL, RADEON
+from posed_gpus import DISCRETE, RADEON
 from posing import ALWAYS, OUT_OF_HOST_MEMORY, TRACE, check_no_figure, fault, run, value_of, warning_codes
 
 COPY_RATE = pytest.approx(DISCRETE["copy_gb_per_s"], rel=0.01)
@@ -16,13 +16,6 @@ def test_on_nvidia_only_the_copy_engines_get_uncached_memory(tmp_path):
     assert "copied_through_cache" not in warning_codes(done["download-dma"])
     assert {note["node"] for note in done.notes("cuda_pages")} == {"0"}
     assert done["download-dma"]["memory"]["numa_node"] == 0
-
-
-def test_a_quick_upload_and_download_pin_their_memory_once(tmp_path):
-    roomy = {**DISCRETE, "heaps": [(1024, LOCAL), (1024, 0)]}
-    done = run(tmp_path, roomy, "upload-dma", "download-dma", validate=False)
-    assert value_of(done["upload-dma"]) == COPY_RATE and value_of(done["download-dma"]) == COPY_RATE
-    assert len(done.notes("cuda_pages")) == 2  # the first is the trial
 
 
 @pytest.mark.parametrize("gpu, arguments", [

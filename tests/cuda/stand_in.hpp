@@ -1,6 +1,7 @@
 // The stand-in driver takes its settings from the environment, at each use:
 //   STAND_IN_GPUS          the PCI addresses of its GPUs, with commas between; none by default
 //   STAND_IN_COMPUTE_MODE  their compute mode, as a number
+//   STAND_IN_ROOMY         if set, they have 1 GiB each, enough for buffers of the usual size
 //   STAND_IN_NO_PEERS      if set, they cannot reach each other
 //   STAND_IN_FAILS         a call that returns STAND_IN_STATUS (999 by default), the STAND_IN_AT-th time (or always)
 //   STAND_IN_DROPS, STAND_IN_CORRUPTS, STAND_IN_HANGS   a kernel, such as Chase_1, or "copy"

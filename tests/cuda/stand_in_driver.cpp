@@ -18,7 +18,7 @@ namespace stand_in {
 
 using namespace slotbench::gpu::cuda;
 
-constexpr std::size_t vram_bytes = 192 << 20;
+const std::size_t vram_bytes = (setting("STAND_IN_ROOMY").empty() ? 192 : 1024) * (std::size_t{1} << 20);
 constexpr std::size_t granule_bytes = 2 << 20;
 
 struct Card;
