@@ -70,8 +70,9 @@ std::string figures_sentence(const analysis::Pool& pool) {
     if (const auto upload = std::ranges::find(findings, analysis::Topic::upload, &analysis::Finding::topic);
         upload != findings.end()) {
         const auto& rate = *upload->figures.front();
-        parts.push_back(
-            fmt::format("loads 20 GiB in {} s ({})", format_margin(model_bytes / 1e9 / rate.value), figure_text(rate)));
+        // A short screen lists only upload-dma, so another's figure must say whose it is.
+        parts.push_back(fmt::format("loads 20 GiB in {} s ({}{})", format_margin(model_bytes / 1e9 / rate.value),
+                                    figure_text(rate), rate.key.name == "upload-dma" ? "" : " by " + rate.key.name));
     }
     if (!parts.empty()) {
         return fmt::format("In this {}slot the GPU {}.",

@@ -10,7 +10,7 @@ import pytest
 import harness
 from comparing import PUBLISHED
 from harness import NO_VULKAN, slotbench
-from made_up_results import fleet, full, minimal, save_all
+from made_up_results import entry, fleet, full, minimal, save_all
 from simulating import desktop, server, simulate
 from test_slot_story import behind_two_chips
 
@@ -53,6 +53,13 @@ def test_a_default_run_is_one_screen_that_ends_on_the_answer(tmp_path):
     second = simulate(tmp_path, behind_two_chips(host_load_ns=1220), "--quick", env={"COLUMNS": "80"}).stdout
     lines_of(second, 30)
     assert "costs you 570 ns" in last_paragraph(second) and "published" not in second
+
+
+@pytest.mark.parametrize("by_shader, said", [(20.0, "(25 GB/s)"), (26.0, "(26 GB/s by upload-shader)")])
+def test_the_answer_names_an_upload_that_beats_the_copy_engine(tmp_path, by_shader, said):
+    uploads = [entry("upload-dma", 25.0, "GB/s"), entry("upload-shader", by_shader, "GB/s")]
+    save_all(tmp_path, [minimal(benchmarks=uploads)])
+    assert said in last_paragraph(slotbench("compare", tmp_path, env=NARROW).stdout)
 
 
 def test_details_give_the_rest(tmp_path):
