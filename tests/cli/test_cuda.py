@@ -60,11 +60,9 @@ def test_without_vulkan_every_benchmark_runs_that_needs_no_mapped_vram(tmp_path)
 
 
 def test_a_quick_upload_and_download_by_dma_pin_their_memory_once(tmp_path):
-    def times_pinned(name, **settings):
-        calls = run(tmp_path / name, "upload-dma", "download-dma", **settings).notes("cuda_call")
-        return next(int(note["count"]) for note in calls if note["name"] == "cuMemHostAlloc")
-
-    assert times_pinned("roomy", roomy=1) == times_pinned("too small to keep a buffer") - 1
+    done = run(tmp_path, "upload-dma", "download-dma", roomy=1)
+    assert value_of(done["upload-dma"]) > 0 and value_of(done["download-dma"]) > 0
+    assert len(done.notes("large_pinning")) == 1
 
 
 def test_the_kernels_also_pass_the_checks_of_a_curve(tmp_path):

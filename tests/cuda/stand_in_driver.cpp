@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
 #include <cstring>
 #include <deque>
 #include <map>
@@ -278,6 +279,9 @@ Status cuMemHostAlloc(void** memory, std::size_t size_bytes, unsigned /*flags*/)
     return answer(__func__, [&] {
         Address address = 0;
         allocate(&address, size_bytes, true);
+        if (size_bytes >= 256 << 20) {
+            std::fprintf(stderr, "posed: large_pinning bytes=%zu\n", size_bytes);
+        }
         *memory = reinterpret_cast<void*>(address);
     });
 }
