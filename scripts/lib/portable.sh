@@ -12,7 +12,7 @@ conda_prefix() {
         return 2
     fi
     rm -rf "$folder"
-    micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$@" >&2
+    micromamba create --yes --prefix "$folder" --override-channels --channel conda-forge "$@" >&2
     touch "$folder/complete"
 }
 
