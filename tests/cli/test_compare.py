@@ -3,7 +3,7 @@ import json
 import pytest
 
 from comparing import PUBLISHED, compare, document, words
-from harness import ROOT
+from harness import ROOT, benchmark
 from made_up_results import cache_curve, entry, fleet, full, minimal, net, point, save, save_all
 
 
@@ -111,8 +111,10 @@ def test_a_warning_that_many_benchmarks_share_is_told_once(tmp_path):
     assert text.count("Warning") == 1 and "Warning: a, b, c: Other work ran." in text
 
 
-def test_an_upload_above_the_estimate_is_not_given_as_over_100_percent():
-    said = words(ROOT / "results/h100-in-a-virtual-machine/vulkan.json")
+def test_an_upload_above_the_estimate_is_not_given_as_over_100_percent(tmp_path):
+    result = json.loads((ROOT / "results/h100-in-a-virtual-machine/vulkan.json").read_text(encoding="utf-8"))
+    benchmark(result, "upload-dma")["headline"] = point(55.32)
+    said = words(save(tmp_path / "fast.json", result))
     assert "55.32 GB/s, which is about all that such a link carries" in said
 
 
