@@ -1,6 +1,4 @@
 // The environment variables by which users, schedulers and container runtimes share out a machine's GPUs.
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "slotbench/analysis/judge/verdict.hpp"
