@@ -1,19 +1,19 @@
 """The page in headless Chromium, in frames as wide as a desktop and as a phone."""
 import html
-import json
 import os
 import re
 import shutil
-import subprocess
 import xml.etree.ElementTree as xml
 
 import pytest
+from selenium.webdriver import Chrome, ChromeOptions
+from selenium.webdriver.chrome.service import Service
 
 from harness import slotbench
 from made_up_results import full, net, save_all
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
+CHROMEDRIVER = shutil.which("chromedriver")
+pytestmark = pytest.mark.skipif(not CHROMEDRIVER, reason="chromedriver is not on PATH")
 
 INSPECTOR = """
 async function saved(view, button) {
@@ -51,9 +51,7 @@ async function inspect(frame) {
           overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth, title: page.title,
           tip: tip.hidden ? null : tip.textContent, ink: style.color, paper: style.backgroundColor};
 }
-onload = async () => {
-  document.body.textContent = JSON.stringify(await Promise.all([...document.querySelectorAll("iframe")].map(inspect)));
-};
+return Promise.all([...document.querySelectorAll("iframe")].map(inspect));
 """
 
 
@@ -65,14 +63,17 @@ def views(tmp_path_factory):
     page = html.escape(slotbench("report", folder, "--output", "-").stdout)
     frames = "".join(f'<iframe style="width: {width}px; color-scheme: {scheme}" srcdoc="{page}"></iframe>'
                      for width, scheme in ((1280, "light"), (375, "dark")))
-    (folder / "frames.html").write_text(f'<meta charset="utf-8"><script>{INSPECTOR}</script>{frames}', encoding="utf-8")
-    done = subprocess.run(
-        [CHROMIUM, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-         "--disable-component-update", "--disable-sync", f"--user-data-dir={folder / 'profile'}", "--dump-dom",
-         "--virtual-time-budget=20000",
-         *(["--no-sandbox"] if os.geteuid() == 0 else []), (folder / "frames.html").as_uri()],
-        capture_output=True, encoding="utf-8", timeout=300, check=True)
-    return json.loads(html.unescape(re.search(r"<body>(.*)</body>", done.stdout, re.S)[1]))
+    (folder / "frames.html").write_text(f'<meta charset="utf-8">{frames}', encoding="utf-8")
+    options = ChromeOptions()
+    for flag in ("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+                 "--disable-component-update", "--disable-sync", f"--user-data-dir={folder / 'profile'}",
+                 *(["--no-sandbox"] if os.geteuid() == 0 else [])):
+        options.add_argument(flag)
+    # A driver awaits the inspector. Chromium's own --dump-dom may print the page while a chart is still being saved.
+    with Chrome(service=Service(CHROMEDRIVER), options=options) as browser:
+        browser.set_script_timeout(300)
+        browser.get((folder / "frames.html").as_uri())
+        return browser.execute_script(INSPECTOR)
 
 
 def luminance(colour):
