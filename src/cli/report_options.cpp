@@ -98,9 +98,9 @@ void ReportOptions::settle() {
               fmt::format("--rows picks the rows of --format csv, not of {}.", format));
     refuse_if(table && format != "md" && format != "csv",
               fmt::format("--table is for --format md or csv, not for {}.", format));
-    refuse_if(
-        !between.empty() && lists_runs(),
-        "--between picks two slots, but this format lists every run. Name only their files, or use --rows pooled.");
+    refuse_if(!between.empty() && lists_runs(),
+              fmt::format("--between picks two slots, but this format lists every run. Name only their files{}.",
+                          format == "csv" ? ", or use --rows pooled" : ""));
     refuse_if(chart == "all" ? !output.empty() : !folder.empty(),
               "--chart all makes a file for each chart in --output-dir; one chart goes to --output.");
     refuse_if(format == "png" && output == "-" && host::is_terminal(host::Stream::out),

@@ -77,7 +77,7 @@ def test_a_png_is_refused_without_its_program(boards, tmp_path):
     (("--chart", "all", "--output", "a.svg"), "--output-dir"), (("--between", "Alpha top", "top alpha"), "both"),
     (("--table", "--benchmark", "none"), "'none'"), (("--rename", "botom=x"), "is named 'botom'"),
     (("--between", "Alpha top", "Beta top", "--output", "a.csv"), "--rows pooled"),
-    (("--between", "Alpha top", "Beta top", "--format", "prometheus"), "every run"),
+    (("--between", "Alpha top", "Beta top", "--format", "prometheus"), "every run. Name only their files."),
 ])
 def test_a_bad_request_writes_nothing(boards, tmp_path, flags, cause):
     assert cause in slotbench("report", boards, *flags, cwd=tmp_path, code=2).stderr
