@@ -24,7 +24,9 @@ host::Seconds CommonStart::wait() {
         time_ = steady_time();
         changed_.notify_all();
     }
-    missing_ -= missing_ > 0 ? 1 : 0;
+    if (missing_ > 0) {
+        --missing_;
+    }
     changed_.wait(lock, [this] { return missing_ == 0; });
     return time_;
 }
