@@ -82,3 +82,13 @@ def load_check(path):
 def benchmark(result, name):
     (found,) = [each for each in result["benchmarks"] if each["name"] == name]
     return found
+
+
+def check_main_job(run, folder):
+    """A packaged program, started by run(*arguments, cwd=...), measures and reports in a new folder."""
+    folder.mkdir()
+    run("run", "gpu-host-latency", "--quick", "--precision", "20", cwd=folder)
+    (file,) = folder.glob("results/*/*.json")
+    assert benchmark(load_result(file), "gpu-host-latency")["headline"]["value"] > 0
+    run("report", "results", cwd=folder)
+    assert "<svg" in (folder / "slotbench-report.html").read_text(encoding="utf-8")

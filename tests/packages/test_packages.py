@@ -6,10 +6,11 @@ import re
 import shutil
 import subprocess
 import zipfile
+from functools import partial
 
 import pytest
 
-from harness import BUILD, ROOT, SCHEMA, benchmark, environment, load_result
+from harness import BUILD, ROOT, SCHEMA, benchmark, check_main_job, environment, load_result
 
 WINDOWS_BUILD = ROOT / "build-windows"
 LIBRARIES = ["asio", "boost", "cli11", "fmt", "nlohmann-json", "rapidjson", "utfcpp", "volk", "vulkan-headers",
@@ -23,18 +24,8 @@ def output_of(*command, **options):
     return done.stdout
 
 
-def check_main_job(program, folder, launcher=(), env=None):
-    folder.mkdir()
-    output_of(*launcher, program, "run", "gpu-host-latency", "--quick", "--precision", "20", cwd=folder,
-              env=env or environment())
-    (file,) = folder.glob("results/*/*.json")
-    assert benchmark(load_result(file), "gpu-host-latency")["headline"]["value"] > 0
-    output_of(*launcher, program, "report", "results", "--output", "report.html", cwd=folder)
-    assert "<svg" in (folder / "report.html").read_text(encoding="utf-8")
-
-
 def check_prefix(prefix, tmp_path):
-    check_main_job(prefix / "bin/slotbench", tmp_path / "empty folder")
+    check_main_job(partial(output_of, prefix / "bin/slotbench", env=environment()), tmp_path / "empty folder")
     assert json.loads((prefix / "share/slotbench/schema.json").read_text()) == SCHEMA
     assert all(os.access(prefix / "share/slotbench/slurm" / name, os.X_OK) for name in ("node-check", "survey.sbatch"))
     page = subprocess.run(["groff", "-k", "-man", "-ww", "-Tutf8", "-P-cbou", prefix / "share/man/man1/slotbench.1"],
@@ -116,8 +107,8 @@ def test_the_arm_tarball_under_qemu(tmp_path):
     check_without_a_gpu(["qemu-aarch64", "-L", glibc_2_28("aarch64")], program, tmp_path)
     debian = ROOT / "build-tools/aarch64-lavapipe"
     (driver,) = debian.glob("usr/share/vulkan/icd.d/lvp_icd*.json")
-    check_main_job(program, tmp_path / "empty folder", ["qemu-aarch64", "-L", debian],
-                   {**os.environ, "VK_ICD_FILENAMES": str(driver)})
+    env = {**os.environ, "VK_ICD_FILENAMES": str(driver)}
+    check_main_job(partial(output_of, "qemu-aarch64", "-L", debian, program, env=env), tmp_path / "empty folder")
 
 
 @pytest.mark.parametrize("manager, command", [("dnf", "sudo dnf install gcc-c++"), ("pacman", "sudo pacman -S")])

@@ -3,10 +3,11 @@ import json
 import re
 import shutil
 import subprocess
+from functools import partial
 
 import pytest
 
-from harness import ROOT, benchmark, load_result, parse_result, slotbench
+from harness import ROOT, benchmark, check_main_job, load_result, parse_result, slotbench
 
 MEASURED = ["gpu-host-latency", "cpu-vram-latency", "upload-dma", "upload-cpu", "download-cpu"]
 BRIEFLY = ["--quick", "--precision", "20"]
@@ -48,13 +49,7 @@ def test_the_zips_program_does_its_job_in_an_empty_folder(wine, tmp_path):
                    check=True)
     shutil.unpack_archive(next(tmp_path.glob("*.zip")), tmp_path / "unpacked")
     (program,) = tmp_path.glob("unpacked/*/slotbench.exe")
-    folder = tmp_path / "empty folder"
-    folder.mkdir()
-    wine.run(program, "run", "gpu-host-latency", *BRIEFLY, cwd=folder)
-    (file,) = folder.glob("results/*/*.json")
-    assert benchmark(load_result(file), "gpu-host-latency")["headline"]["value"] > 0
-    wine.run(program, "report", "results", cwd=folder)
-    assert "<svg" in (folder / "slotbench-report.html").read_text(encoding="utf-8")
+    check_main_job(partial(wine.run, program), tmp_path / "empty folder")
 
 
 def test_results_compare_across_systems(wine, saved, tmp_path):
