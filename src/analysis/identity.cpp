@@ -50,6 +50,10 @@ Hardware hardware_of(const Result& result) {
 Position position_of(const Result& result) {
     const auto address = result.device ? result.device->address.value_or("") : "";
     Position position{address.empty() ? slot_name(result) : address};
+    // Or one card's result would pass for a newer one of the other, and hide its fault.
+    if (const auto number = result.device ? result.device->gpu_index.value_or(0) : 0; address.empty() && number > 0) {
+        position.address += " #" + std::to_string(number);
+    }
     for (const auto& function : result.slot ? std::span(result.slot->path) : std::span<const results::PciDevice>()) {
         // Below the root port, bus numbers change when any other card is added.
         position.ports.push_back(function.address.substr(position.ports.empty() ? 0 : function.address.rfind(':') + 1));

@@ -51,6 +51,7 @@ void merge_warnings(const results::CheckedGpu& gpu, results::Result& result) {
 results::Result unopened_gpu(const results::MachineCheck& check, const results::CheckedGpu& gpu) {
     results::Device device{
         .name = gpu.name.empty() ? "unopened GPU" : gpu.name, .address = gpu.address, .crosses_pcie = true};
+    device.gpu_index = gpu.index;
     auto slot = gpu.slot;
     if (slot) {
         slot->link = {};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "slotbench/analysis/judge/together.hpp"
 #include "slotbench/analysis/judge/verdict.hpp"
 #include "slotbench/host/clocks.hpp"
 #include "slotbench/host/process.hpp"
@@ -157,17 +158,30 @@ bool is_fit_for_company(const results::Result& result) {
            std::ranges::none_of(result.benchmarks, shows_busy, &results::Benchmark::warnings);
 }
 
+/// Figures and faults of the tests together are filed by address, so they would go to the wrong one of two such cards.
+bool cannot_be_told_apart(const Card& card, const std::vector<Card>& cards) {
+    return !card.address &&
+           std::ranges::any_of(cards, [&](const Card& other) { return !other.address && other.index != card.index; });
+}
+
 void check_together(const Machine& machine, const std::vector<Card>& cards, const CheckObserver& observer,
                     MachineCheck& check) {
     std::vector<Participant> fit;
+    std::vector<std::string> left_out;
     for (std::size_t index = 0; index < cards.size(); ++index) {
         const auto& result = check.gpus[index].result;
         const auto* upload =
             result && is_fit_for_company(*result) ? result->measured(analysis::checked_upload) : nullptr;
-        if (upload != nullptr && upload->headline) {
+        if (cannot_be_told_apart(cards[index], cards)) {
+            left_out.push_back(analysis::name_of_gpu(check.gpus[index]));
+        } else if (upload != nullptr && upload->headline) {
             fit.push_back({targets_for(machine, cards[index], std::nullopt).front(), check.gpus[index].address,
                            upload->headline->value.value_or(0)});
         }
+    }
+    if (!left_out.empty()) {
+        check.dropouts.push_back({std::nullopt, results::PeerFailure::other,
+                                  "the driver gives no PCI address for " + analysis::listed(left_out)});
     }
     try {
         measure_together(machine, fit, check, [&](const std::string& step) {

@@ -161,6 +161,36 @@ def test_a_card_that_fails_in_company_is_the_only_one_blamed(tmp_path, kind, aim
     assert copies(done, "host")[first, last]["gb_per_s"] == near(X16) and done.file["shared_links"]
 
 
+def without_addresses(machine, *hidden):
+    for address in hidden:
+        device(machine, address)["gpu"]["tells_address"] = False
+    return machine
+
+
+def test_cards_that_cannot_be_told_apart_are_left_out_and_it_says_so(tmp_path):
+    machine = server(4, 1)
+    first, second, *hidden = addresses(machine)
+    done = check(tmp_path, without_addresses(machine, *hidden), code=5)
+    assert done.file["shared_links"] == [] and set(copies(done, "host")) == {(first, second), (second, first)}
+    assert "no PCI address for GPU 0 (Simulated card) and GPU 1 (Simulated card)" in done.screen
+
+
+def test_a_single_card_without_an_address_takes_part_and_gets_its_own_fault(tmp_path):
+    machine = server(3, 1)
+    bad = addresses(machine)[1]
+    machine["faults"] = [{"kind": "corrupt", "gpu": bad, "times": 1, "benchmark": "shared-upload", "step": "upload"}]
+    assert faults(check(tmp_path, without_addresses(machine, bad), code=4)) == {"": {"data_errors"}}
+
+
+@pytest.mark.parametrize("bad, label", [(0, "unknown"), (1, "unknown #1")])
+def test_a_card_without_an_address_does_not_hide_its_twins_fault(tmp_path, bad, label):
+    machine = server(2, 1)
+    gpus_of(machine)[bad]["gpu"]["state"] = "corrupts"
+    check(tmp_path, without_addresses(machine, *addresses(machine)), code=4)
+    metrics = slotbench("report", tmp_path / "check.json", "--format", "prometheus", "--output", "-").stdout
+    assert f'address="{label}",verdict="fault"}} 1' in metrics and metrics.count('verdict="inconclusive"} 1') == 1
+
+
 @pytest.mark.parametrize("obstacle, words", [
     ({}, "No cause shows"),
     ({"iommu_group/type": "DMA-FQ"}, "is the IOMMU"),

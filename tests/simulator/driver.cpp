@@ -167,7 +167,7 @@ public:
             info.name = card->model.name;
             info.type = results::DeviceType::discrete;
             info.id = timeline().machine.devices[card->index].id;
-            info.address = card->address;
+            info.address = card->model.tells_address ? std::optional(card->address) : std::nullopt;
             info.driver = "slotbench's simulator";
             info.api = api_;
             info.crosses_pcie = true;

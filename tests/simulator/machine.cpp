@@ -133,6 +133,7 @@ GpuModel parse_gpu(Keys keys) {
     keys.flag("has_shader_clock", gpu.has_shader_clock);
     keys.flag("has_mappable_vram", gpu.has_mappable_vram);
     keys.flag("has_monitor", gpu.has_monitor);
+    keys.flag("tells_address", gpu.tells_address);
     keys.number("window_bytes", gpu.window_bytes);
     keys.refuse_others();
     return gpu;

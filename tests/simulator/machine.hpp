@@ -48,6 +48,7 @@ struct GpuModel {
     bool has_shader_clock = true;
     bool has_mappable_vram = false;
     bool has_monitor = true;
+    bool tells_address = true;
     double window_bytes = unlimited;
 };
 
