@@ -7,6 +7,16 @@
 #include "slotbench/analysis/judge/together.hpp"
 
 namespace slotbench::analysis {
+namespace {
+
+/// Only cards have numbers: a software device must not pass for GPU 0.
+std::string short_name_of(const results::CheckedGpu& gpu) {
+    return gpu.index             ? std::to_string(*gpu.index)
+           : gpu.address.empty() ? gpu.name.substr(0, gpu.name.find(" ("))
+                                 : gpu.address;
+}
+
+}  // namespace
 
 std::string name_of_gpu(const results::CheckedGpu& gpu) {
     return gpu.index          ? fmt::format("GPU {} ({})", *gpu.index, gpu.address.empty() ? gpu.name : gpu.address)
@@ -15,8 +25,8 @@ std::string name_of_gpu(const results::CheckedGpu& gpu) {
 }
 
 std::string name_of_gpus(const std::vector<const results::CheckedGpu*>& gpus) {
-    std::vector<std::uint32_t> numbers;
-    std::ranges::transform(gpus, std::back_inserter(numbers), [](const auto* gpu) { return gpu->index.value_or(0); });
+    std::vector<std::string> numbers;
+    std::ranges::transform(gpus, std::back_inserter(numbers), [](const auto* gpu) { return short_name_of(*gpu); });
     return gpus.size() == 1 ? name_of_gpu(*gpus.front()) : fmt::format("Each of GPUs {}", fmt::join(numbers, ", "));
 }
 
@@ -35,7 +45,7 @@ std::string_view without_full_stop(std::string_view reason) {
 
 std::string number_of_gpu(const results::MachineCheck& check, const std::string& address) {
     const auto gpu = std::ranges::find(check.gpus, address, &results::CheckedGpu::address);
-    return gpu != check.gpus.end() && gpu->index ? std::to_string(*gpu->index) : address;
+    return gpu != check.gpus.end() ? short_name_of(*gpu) : address;
 }
 
 std::string names_of_gpus(const results::MachineCheck& check, const std::vector<std::string>& addresses) {

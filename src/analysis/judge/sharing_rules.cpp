@@ -33,8 +33,8 @@ std::string all_that_hang_on(const SharedLink& link, const MachineCheck& check) 
 }
 
 std::string name_of_link(const SharedLink& link) {
-    return fmt::format("the {}link to the {} at {}", link.link.gb_per_s() ? results::format_link(link.link) + " " : "",
-                       link.name.empty() ? "bridge" : link.name, link.address);
+    return fmt::format("the {}link to the {}{}", link.link.gb_per_s() ? results::format_link(link.link) + " " : "",
+                       link.name.empty() ? "bridge" : link.name, link.address.empty() ? "" : " at " + link.address);
 }
 
 std::string rates_of_each(const std::vector<double>& rates) {
