@@ -26,6 +26,16 @@ def test_every_benchmark_gives_what_the_machine_was_given(tmp_path):
         "cpu-vram-latency", "upload-cpu", "download-cpu"]
 
 
+@pytest.mark.parametrize("gb_per_s, up, down, gain", [
+    (10, 0.95, 1.15, 1.05), (10, 1.15, 0.95, 1.05), (10, 1.05, 0.85, None), (2, 1.15, 1.15, None),
+], ids=["downloads gain more", "uploads gain more", "the sum loses", "pieces too small for images"])
+def test_copies_both_ways_go_as_images_if_that_raises_their_sum(tmp_path, gb_per_s, up, down, gain):
+    machine = desktop(copy_gb_per_s=gb_per_s, upload_image_speedup=up, download_image_speedup=down)
+    duplex = run(tmp_path, machine, "duplex-dma")["duplex-dma"]
+    assert ("copied_as_images" in duplex) == bool(gain)
+    assert value_of(duplex) == pytest.approx(2 * gb_per_s * (gain or 1), rel=0.01)
+
+
 def test_loaded_latency_finds_half_of_the_peak_load(tmp_path):
     loaded = run(tmp_path, desktop(), "loaded-latency")["loaded-latency"]
     assert loaded["peak_gb_per_s"] == pytest.approx(DESKTOP_RATE, rel=0.01)

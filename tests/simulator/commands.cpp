@@ -260,6 +260,11 @@ Cost carry_out(const gpu::Command& command, const Setting& setting) {
     if (const auto* copy = std::get_if<gpu::Copy>(&command)) {
         cost = copy_words(setting, as_simulated(copy->from), as_simulated(copy->to),
                           {copy->from_offset_bytes / 4, copy->size_bytes / 4}, copy->to_offset_bytes / 4);
+        if (copy->as_image && copy->size_bytes > gpu::Queue::unbroken_copy_bytes) {
+            const auto& model = setting.card->model;
+            const bool uploads = as_simulated(copy->from).home == nullptr;
+            cost.bytes /= uploads ? model.upload_image_speedup : model.download_image_speedup;
+        }
     } else if (const auto* fill = std::get_if<gpu::Fill>(&command)) {
         as_simulated(fill->buffer).contents->clear();
     }

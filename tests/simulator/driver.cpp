@@ -24,6 +24,11 @@ public:
           job_{&device, &card},
           start_(&start) {}
 
+    bool enable_image_copies(const gpu::Buffer& /*vram*/) override {
+        const auto& model = job_.card->model;
+        return model.upload_image_speedup != 1 || model.download_image_speedup != 1;
+    }
+
 private:
     void record(const gpu::Steps& steps, bool /*timed*/) override {
         if (running_) {

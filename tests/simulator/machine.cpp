@@ -117,6 +117,8 @@ GpuModel parse_gpu(Keys keys) {
     keys.number("copy_gb_per_s", gpu.copy_gb_per_s, least_gb_per_s);
     keys.number("peer_gb_per_s", gpu.peer_gb_per_s, least_gb_per_s);
     keys.number("fabric_gb_per_s", gpu.fabric_gb_per_s, least_gb_per_s);
+    keys.number("upload_image_speedup", gpu.upload_image_speedup, 0.5, 2);
+    keys.number("download_image_speedup", gpu.download_image_speedup, 0.5, 2);
     keys.number("cache_bytes", gpu.cache_bytes);
     keys.number("tlb_entries", gpu.tlb_entries);
     keys.number("vram_bytes", gpu.vram_bytes, 1 << 20);

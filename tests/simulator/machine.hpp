@@ -31,6 +31,8 @@ struct GpuModel {
     double tlb_miss_ns = 600;
     double scatter_ns = 0;
     double copy_gb_per_s = unlimited;
+    double upload_image_speedup = 1;
+    double download_image_speedup = 1;
     double peer_gb_per_s = unlimited;
     double fabric_gb_per_s = 0;
     double cache_bytes = 4 << 20;

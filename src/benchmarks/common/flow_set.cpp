@@ -238,16 +238,27 @@ void FlowSet::size_for_equal_turns(const Selection& flows) {
 }
 
 bool FlowSet::try_images(const Selection& flows) {
-    bool possible = false;
+    constexpr int trials = 5;
+    bool could_gain = false;
     for (auto& lane : lanes_) {
         const auto& vram = lane.flow.to != nullptr ? lane.target.buffer() : lane.source.buffer();
-        possible = (!lane.peer_view && lane.queue->enable_image_copies(vram)) || possible;
+        const bool enabled = !lane.peer_view && lane.queue->enable_image_copies(vram);
+        could_gain = could_gain || (enabled && lane.bytes / pieces_per_flow > gpu::Queue::unbroken_copy_bytes);
     }
-    const auto best_rate = [&](bool as_images) {
+    // Each flow by its own time: a round lasts as long as its slowest flow, and would hide what the others gain.
+    const auto total_rate = [&](bool as_images) {
         as_images_ = as_images;
-        return std::max(sum_of(run_round(flows).whole_gb_per_s), sum_of(run_round(flows).whole_gb_per_s));
+        run_round(flows);
+        return std::accumulate(flows.begin(), flows.end(), 0.0,
+                               [&](double sum, std::size_t flow) { return sum + lanes_[flow].gb_per_s; });
     };
-    as_images_ = possible && best_rate(true) > best_rate(false);
+    // In pairs, since a loaded host's rate drifts by more than images gain.
+    int wins = 0;
+    int losses = could_gain ? 0 : trials;
+    while (2 * std::max(wins, losses) < trials) {
+        ++(total_rate(true) > total_rate(false) ? wins : losses);
+    }
+    as_images_ = wins > losses;
     return as_images_;
 }
 

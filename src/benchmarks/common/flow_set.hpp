@@ -78,7 +78,7 @@ private:
         std::optional<std::uint64_t> bytes_alone;
         std::uint64_t filled_bytes = 0;
         std::uint64_t damaged_words = 0;
-        double gb_per_s = 0;  ///< in the last round, for sizing the next
+        double gb_per_s = 0;  ///< in the last round, by its own time where that is known
     };
 
     /// Returns whether the sizes were about right already.
