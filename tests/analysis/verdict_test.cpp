@@ -255,5 +255,12 @@ RC_GTEST_PROP(VerdictProperties, SharingALinkWarnsOnlyOfASumThatFallsShort, ()) 
     RC_ASSERT(name_of(judged(check).verdict) == name_of(due));
 }
 
+TEST(NameOfGpus, ADeviceWithNoNumberDoesNotPassForGpu0) {
+    const results::CheckedGpu card{.address = "0000:01:00.0", .index = 1, .name = "Radeon"};
+    const results::CheckedGpu unnumbered{.address = "0000:02:00.0", .name = "Radeon"};
+    const results::CheckedGpu software{.name = "llvmpipe (LLVM 15.0.6, 256 bits)"};
+    EXPECT_EQ(name_of_gpus({&card, &unnumbered, &software}), "Each of GPUs 1, 0000:02:00.0, llvmpipe");
+}
+
 }  // namespace
 }  // namespace slotbench::analysis

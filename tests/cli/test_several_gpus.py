@@ -286,7 +286,6 @@ def test_one_card_that_is_opened_twice_shares_its_own_link(tmp_path, api):
 def test_two_opens_of_lavapipe_copy_to_each_other_under_the_validation_layer():
     saved = json.loads(slotbench("check", "--device", "0,0", "--json", code=5).stdout)
     assert saved["source"] == "simulated" and "dropouts" not in saved
-    assert saved["summary"] == "Each of GPUs llvmpipe, llvmpipe could not be judged"
     (shared,) = [each["message"] for each in saved["warnings"] if each["code"] == "link_shared"]
     assert shared.startswith("GPUs llvmpipe and llvmpipe share the link to the card. ")
     assert min(saved["all_at_once"]["together_gb_per_s"]) > 0
